@@ -1,0 +1,67 @@
+"""Words and tokens, in any script, from C-level string calls alone."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+_MARKS = {"。": ".", "．": ".", "…": ".", "，": ",", "、": ",", "？": "?", "！": "!", "：": ":", "’": "", "—": ","}
+_PUNCTUATION = b"\"#$%&()*+-/;<=>@[\\]^_`{|}~\t\r"
+_TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
+_SPACED_MARKS = ((b"\n", b" . "), (b". ", b" . "), (b"?", b" ? "), (b"!", b" ! "), (b",", b" , "), (b": ", b" : "))
+
+
+def is_cjk(character: str) -> bool:
+    """Whether it is from a script in which spaces do not separate words (or, in Korean, a word from its endings)."""
+    return "\u3040" <= character <= "\u9fff" or "\uac00" <= character <= "\ud7a3" or "\uf900" <= character <= "\ufaff"
+
+
+class _Spacing(dict[int, str]):
+    """A `str.translate` table, filled as characters are met, that makes each CJK character or emoji a token."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        if character in _MARKS:
+            spaced = _MARKS[character] and _MARKS[character] + " "
+        elif code < 128:
+            spaced = character
+        elif is_cjk(character) or code >= 0x1F300:
+            spaced = f" {character} "
+        elif 0xFF01 <= code <= 0xFF5E:  # Full-width Latin, as CJK keyboards type it.
+            spaced = chr(code - 0xFEE0)
+        else:
+            spaced = character if character.isalnum() or 0x300 <= code < 0x2000 else " "
+        self[code] = spaced
+        return spaced
+
+
+_SPACING = _Spacing()
+
+
+def tokens(text: str) -> list[bytes]:
+    """Lower-case words, single CJK characters and sentence marks, as UTF-8. Apostrophes are dropped."""
+    text = text.lower()
+    if not text.isascii():
+        text = text.translate(_SPACING)
+    raw = text.encode().translate(_TO_SPACES, b"'") + b" "
+    for mark, spaced in _SPACED_MARKS:
+        raw = raw.replace(mark, spaced)
+    return raw.split()
+
+
+def words(text: str) -> list[str]:
+    """Lower-case words without punctuation. A run of CJK characters becomes its overlapping pairs."""
+    found, run = [], ""
+    for token in b" ".join(tokens(text)).decode().split():
+        if is_cjk(token[0]):
+            run += token
+            continue
+        if run:
+            found += _pairs(run)
+            run = ""
+        if word := token.strip(".,?!:"):
+            found.append(word)
+    return [*found, *_pairs(run)] if run else found
+
+
+def _pairs(run: str) -> "Iterator[str]":
+    return (run[i : i + 2] for i in range(max(1, len(run) - 1)))

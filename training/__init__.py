@@ -1,0 +1,1 @@
+"""Builds the detector's weights from labelled turns. See docs/detector.md."""

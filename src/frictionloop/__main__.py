@@ -1,0 +1,4 @@
+from frictionloop.entry import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,91 @@
+"""The command table, and the one place where failures become exit codes."""
+
+import io
+import sqlite3
+import sys
+from importlib import import_module
+
+import click
+
+from frictionloop import __version__
+from frictionloop.cli.output import warn
+from frictionloop.errors import FrictionError, UsageError
+
+# Each command is the object of that name in the module given, which is loaded only when it is needed.
+SECTIONS = {
+    "Every day": {"review": "review", "init": "init", "pattern": "pattern", "rule": "rule", "doctor": "doctor"},
+    "History": {
+        "scan": "scan",
+        "recent": "recent",
+        "pending": "verdicts",
+        "confirm": "verdicts",
+        "status": "status",
+        "digest": "digest",
+        "ack": "digest",
+        "web": "web",
+        "tone": "tone",
+        "detect": "detect",
+    },
+    "Repository and team": {"lint": "lint", "check": "check", "team": "team", "share-stats": "digest"},
+    "Trail": {"wrap": "wrap", "plant": "trail", "log": "trail", "run": "trail", "evolve": "evolve"},
+    "Data and set-up": {
+        "import": "transfer",
+        "export": "transfer",
+        "forget": "forget",
+        "disable": "capture",
+        "enable": "capture",
+        "uninstall": "init",
+        "completion": "completion",
+    },
+}
+_MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        members = vars(import_module(f"frictionloop.cli.{_MODULES[cmd_name]}")).values()
+        return next(each for each in members if isinstance(each, click.Command) and each.name == cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in SECTIONS.items():
+            commands = {name: self.get_command(ctx, name) for name in names}
+            with formatter.section(title):
+                formatter.write_dl([(f"{n:<11}", c.get_short_help_str(90)) for n, c in commands.items() if c])
+
+
+@click.group(
+    "fl", cls=_LazyGroup, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(__version__, "-V", "--version", message="frictionloop %(version)s")
+@click.option("--json", "as_json", is_flag=True, help="Print the report's themes as JSON.")
+@click.option("--project", "-p", metavar="DIR", help="Report on this project alone.")
+@click.option("--all-projects", is_flag=True, help="Report on every project, also from inside one.")
+@click.pass_context
+def fl(context: click.Context, as_json: bool, project: str | None, all_projects: bool) -> None:
+    """Find what keeps going wrong with your coding agents, and turn it into rules that hold.
+
+    With no command: read your agents' history and show what recurs. Nothing leaves this machine.
+    """
+    if context.invoked_subcommand is None:
+        from frictionloop.cli.first_minute import scan_and_report
+
+        scan_and_report(project, all_projects, as_json)
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        fl.main()
+    except (FrictionError, OSError) as error:
+        warn(f"fl: {error}")
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    except sqlite3.DatabaseError as error:
+        warn(f"fl: the store could not be used ({error}). `fl doctor` says what to do.")
+        sys.exit(1)

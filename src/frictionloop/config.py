@@ -1,0 +1,69 @@
+"""The person's settings, from `config.toml` in the data folder. No repository can change them."""
+
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct, field
+
+from frictionloop.errors import FrictionError
+from frictionloop.files import read_text, write_atomically
+from frictionloop.kernel.system import data_home
+
+
+class Section(Struct, kw_only=True, forbid_unknown_fields=True):
+    """A misspelt key is an error, so that a setting is never silently ignored."""
+
+
+class Llm(Section):
+    provider: str = ""
+    base_url: str = ""
+    api_key: str = ""
+    classify_model: str = ""
+    draft_model: str = ""
+
+
+class Behavior(Section):
+    silent_mode: bool = False
+    notification_cooldown_minutes: float = 10
+
+
+class Config(Section):
+    llm: Llm = field(default_factory=Llm)
+    behavior: Behavior = field(default_factory=Behavior)
+
+
+def home() -> Path:
+    """The data folder, made private on first use."""
+    folder = Path(data_home()).absolute()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise FrictionError(
+            f"Cannot use {folder} as the data folder ({error.strerror}). Fix that, or set FRICTIONLOOP_HOME."
+        ) from error
+    return folder
+
+
+def config_path() -> Path:
+    return Path(data_home()) / "config.toml"
+
+
+def load_config() -> Config:
+    path = config_path()
+    if not path.is_file():
+        return Config()
+    try:
+        return msgspec.toml.decode(read_text(path), type=Config)
+    except msgspec.DecodeError as error:
+        raise FrictionError(f"{path}: {error}") from error
+
+
+def save_setting(section: str, key: str, value: str | bool | float) -> None:
+    """Change one setting, and keep the file's comments and layout."""
+    import tomlkit
+
+    load_config()  # refuse to rewrite a file that we do not understand
+    path = home() / "config.toml"
+    document = tomlkit.parse(read_text(path) if path.is_file() else "")
+    document.setdefault(section, tomlkit.table())[key] = value
+    write_atomically(path, tomlkit.dumps(document).encode(), mode=0o600)

@@ -1,0 +1,32 @@
+"""Reading the files that people edit, and replacing a file so that a kill leaves it whole."""
+
+import os
+import stat
+from pathlib import Path
+
+from frictionloop.errors import FrictionError
+
+
+def read_text(path: Path) -> str:
+    """A UTF-8 file's text, without its byte-order mark and with "\\n" line ends."""
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise FrictionError(f"{path} is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from error
+
+
+def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:
+    """Replace a file in one step. A link stays a link, and an existing file keeps its permissions."""
+    target = path.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            if target.exists():
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,77 @@
+"""Streaming JSON lines from a bookmark, in bounded memory."""
+
+import json
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import IO, TypeVar
+
+import msgspec
+from msgspec.json import Decoder
+
+from frictionloop.hosts.protocol import Bookmark
+
+T = TypeVar("T")
+
+LINE_LIMIT = 64 * 1024 * 1024
+_BUFFER = 1024 * 1024
+
+
+def records(path: Path, bookmark: Bookmark, decoder: Decoder[T]) -> Iterator[T]:
+    """Each record after the bookmark."""
+    with path.open("rb", buffering=_BUFFER) as file:
+        file.seek(bookmark.offset)
+        yield from stream_records(file, bookmark, decoder)
+
+
+def stream_records(file: IO[bytes], bookmark: Bookmark, decoder: Decoder[T]) -> Iterator[T]:
+    """Each record of an open stream. A last line that is still being written is left for the next scan."""
+    while line := file.readline(LINE_LIMIT):
+        size = len(line)
+        if size == LINE_LIMIT and not line.endswith(b"\n"):
+            del line
+            bookmark.offset += size + _skip_line(file)
+            bookmark.long_lines += 1
+            continue
+        record = decode(line, decoder)
+        if record is None and not line.endswith(b"\n"):
+            return
+        bookmark.offset += size
+        if record is not None:
+            yield record
+        elif not line.isspace():
+            bookmark.bad_lines += 1
+
+
+def _skip_line(file: IO[bytes]) -> int:
+    skipped = 0
+    while piece := file.readline(_BUFFER):
+        skipped += len(piece)
+        if piece.endswith(b"\n"):
+            break
+    return skipped
+
+
+def decode(data: bytes, decoder: Decoder[T]) -> T | None:
+    """One JSON document, or None when it is not of the decoder's shape."""
+    try:
+        return decoder.decode(data)
+    except (msgspec.ValidationError, RecursionError):
+        return None
+    except ValueError:
+        pass
+    # msgspec rejects the lone surrogates that agents write when they cut text in the middle of an emoji.
+    try:
+        value = json.loads(data.decode("utf-8-sig", "replace"))
+        return decoder.decode(json.dumps(value, ensure_ascii=False).encode("utf-8", "replace"))
+    except (ValueError, RecursionError):
+        return None
+
+
+def seconds(timestamp: str | None) -> float:
+    """An ISO 8601 time as Unix seconds; 0 when there is none. A step with time 0 takes its neighbour's."""
+    try:
+        moment = datetime.fromisoformat(timestamp or "")
+    except ValueError:
+        return 0.0
+    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()

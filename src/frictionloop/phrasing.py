@@ -1,0 +1,34 @@
+"""Counts, times and quotes as people read them."""
+
+import time
+from datetime import UTC, datetime
+
+DAY = 86_400
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def iso(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
+
+
+def day(seconds: float) -> str:
+    """Today, yesterday, a weekday of this past week, or a date."""
+    date = datetime.fromtimestamp(seconds).date()
+    age = (datetime.fromtimestamp(time.time()).date() - date).days
+    if age in (0, 1):
+        return ("today", "yesterday")[age]
+    return date.strftime("%A") if 1 < age < 7 else date.isoformat()
+
+
+def clipped(text: str, limit: int) -> str:
+    """The start of the text. Redact first: half a secret is no longer recognised."""
+    text = text.strip()
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def project_name(project: str) -> str:
+    """The last part of the path, whichever system recorded it."""
+    return project.replace("\\", "/").rstrip("/").rpartition("/")[2] or project or "(no folder)"

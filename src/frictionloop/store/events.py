@@ -1,0 +1,98 @@
+"""Reading events, adding those that no transcript gave, and recording what people decide about them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from msgspec.structs import astuple
+
+from frictionloop.errors import FrictionError
+from frictionloop.model import Event, Verdict
+from frictionloop.store import exclusions
+from frictionloop.store.database import Store
+from frictionloop.store.gate import Value
+from frictionloop.store.redaction import redact
+
+FIELDS = Event.__struct_fields__
+INSERT = f"INSERT INTO events ({', '.join(FIELDS)}) VALUES ({', '.join('?' * len(FIELDS))})"
+# Conditions on the events table, so that every command counts alike.
+COUNTED = "(verdict = 'yes' OR (verdict IS NULL AND confidence = 'high'))"
+PENDING = "(verdict IS NULL AND confidence != 'high')"
+NOT_DISMISSED = "(verdict IS NULL OR verdict = 'yes')"
+
+# A hook or another tool stamps a message at a slightly different moment than the transcript does.
+SAME_MESSAGE_SECONDS = 300
+
+
+def select(store: Store, where: str = "1", *values: Value, limit: int | None = None) -> list[Event]:
+    """Events that meet an SQL condition, newest first."""
+    query = f"SELECT {', '.join(FIELDS)} FROM events WHERE {where} ORDER BY time DESC LIMIT ?"
+    rows = store.rows(query, *values, -1 if limit is None else limit)
+    return [Event(**dict(zip(FIELDS, row, strict=True))) for row in rows]
+
+
+def find(store: Store, prefix: str) -> Event:
+    """The one event whose id begins so."""
+    found = select(store, "id >= ? AND id < ?", prefix.lower(), prefix.lower() + "~", limit=2) if prefix else []
+    if not found:
+        raise FrictionError(f"No event has an id that starts with {prefix!r}. `fl recent` lists them.")
+    if len(found) > 1:
+        raise FrictionError(f"Several events have an id that starts with {prefix!r}. Give more of it.")
+    return found[0]
+
+
+def add(store: Store, events: Iterable[Event]) -> int:
+    """Store events from a hook, a log or an import; returns how many were new.
+
+    Known, forgotten and opted-out events are skipped. One that a transcript already gave only lends its verdict.
+    """
+    added = 0
+    with store.transaction():
+        excluded = exclusions.load(store)
+        for event in events:
+            if event.id in excluded.events or excluded.covers(event.project, event.session, event.time):
+                continue
+            if twin := same_message(store, event, "origin = 'transcript'"):
+                if event.verdict and not twin.verdict:
+                    set_verdict(store, [twin.id], event.verdict)
+            elif store.write(f"{INSERT} ON CONFLICT DO NOTHING", *astuple(event)):
+                added += 1
+                mark_stale(store, [event.project])
+    return added
+
+
+def same_message(store: Store, event: Event, where: str) -> Event | None:
+    """The stored event, among those that meet the condition, that records the same typed words."""
+    if event.source != "person":
+        return None
+    words = " ".join(redact(event.quote).split())
+    span = (event.time - SAME_MESSAGE_SECONDS, event.time + SAME_MESSAGE_SECONDS)
+    nearby = select(store, f"project = ? AND time BETWEEN ? AND ? AND {where}", event.project, *span)
+    for other in sorted(nearby, key=lambda other: abs(other.time - event.time)):
+        if "hook" in (event.origin, other.origin) and other.session != event.session:
+            continue
+        # Other tools keep only the start of a message.
+        shorter, longer = sorted((words, " ".join(other.quote.split())), key=len)
+        if shorter == longer or (len(shorter) >= 40 and longer.startswith(shorter.rstrip("…."))):
+            return other
+    return None
+
+
+def set_verdict(store: Store, ids: Sequence[str], verdict: Verdict) -> None:
+    _update(store, ids, "verdict = ?", verdict)
+
+
+def decide(store: Store, ids: Sequence[str], decision: Literal["adopted", "rejected"], rule_id: str | None) -> None:
+    """Record review's decision on a theme's events, so that it holds however they are grouped later."""
+    _update(store, ids, "decision = ?, rule_id = ?", decision, rule_id)
+
+
+def mark_stale(store: Store, projects: Iterable[str]) -> None:
+    store.write_many("INSERT OR IGNORE INTO stale_themes VALUES (?)", [(project,) for project in projects])
+
+
+def _update(store: Store, ids: Sequence[str], assignments: str, *values: Value) -> None:
+    with store.transaction():
+        store.write_many(f"UPDATE events SET {assignments} WHERE id = ?", [(*values, id) for id in ids])
+        store.write_many(
+            "INSERT OR IGNORE INTO stale_themes SELECT project FROM events WHERE id = ?", [(id,) for id in ids]
+        )

@@ -1,0 +1,2 @@
+def without_secrets(text: str) -> str:
+    return text

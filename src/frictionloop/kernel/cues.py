@@ -1,6 +1,6 @@
-"""The evidence in one turn: named signals (written cues, the message's shape, its context) and hashed word runs.
+"""The evidence in one turn: named signals (written cues, the message's shape, its context) and hashed words.
 
-Training and judging both call `evidence`, so they cannot drift apart.
+Training and judging both call `read_message` and `read_reply`, so they cannot drift apart.
 """
 
 from zlib import crc32
@@ -15,14 +15,28 @@ if TYPE_CHECKING:
     # The hash of a cue phrase -> the names of its groups. The start of a longer phrase is there too, with none.
     Lexicon = dict[int, tuple[str, ...]]
 
-CONTEXT = 300  # Characters read from the end of the agent's last message, and from the start of its reply.
-BAGS = ("words", "pairs", "stems", "opening", "pasted", "before", "reply", "reply opening")
+CONTEXT = 300  # Characters read of a paste, of the end of the agent's last message and of the start of its reply.
+START, END = b"^", b"$"
 
-_WORDS, _STEMS, _OPENING, _PASTED, _BEFORE, _REPLY, _REPLY_OPENING = range(1, 8)
-_EDITING = ("edit", "write", "patch", "replace")
+_OPENING = 8  # The tokens that open a message say most about it.
+_WORD_SEED, _STEM_SEED, _OPENING_SEED, _REPLY_SEED, _REPLY_OPENING_SEED = range(1, 6)
+_EDITING_TOOLS = ("edit", "write", "patch", "replace")
+_PILED_MARKS = ("!!", "??", "?!", "！！", "？？", "？！")
 
 
-def evidence(
+class Evidence:
+    """`signals` count as they are. `cues` and `hashes` are thinned by `weight`, as one phrase in many says less."""
+
+    __slots__ = ("cues", "hashes", "signals", "weight")
+
+    def __init__(self, signals: set[str], cues: set[str], hashes: set[int], share: float = 1.0) -> None:
+        self.signals = signals
+        self.cues = cues
+        self.hashes = hashes
+        self.weight: float = share * (len(hashes) + 12) ** -0.5
+
+
+def read_message(
     lexicons: "dict[str, Lexicon]",
     text: str,
     prev_assistant: str,
@@ -30,36 +44,40 @@ def evidence(
     after_interrupt: bool,
     via: str,
     n: int,
-    next_assistant: str,
-) -> "tuple[set[str], list[set[int]]]":
-    """The turn's signals, and one set of hashes for each of BAGS."""
+) -> Evidence:
     typed, pasted = split_pasted(text)
     typed, quoted = split_quoted(typed)
-    said = [b"^", *tokens(typed), b"$"]
-    shown = tokens(pasted[:CONTEXT] + " " + quoted[:CONTEXT]) if pasted or quoted else []
-    before = tokens(prev_assistant[-CONTEXT:])
-    reply = [b"^", *tokens(next_assistant[:CONTEXT])] if next_assistant else []
+    said = [START, *tokens(typed), END]
+    cues = cues_in(said, lexicons["said"])
+    opening = cues if len(said) <= _OPENING else cues_in(said[:_OPENING], lexicons["said"])
 
-    signals = cues_in(said, lexicons["said"]) | cues_in(before, lexicons["before"]) | cues_in(reply, lexicons["reply"])
-    signals.update(_shape(typed, said), _context(prev_assistant, prev_tools, after_interrupt, via, n))
-    if pasted:
-        signals.add("pasted")
-    if quoted:
-        signals.add("quoted")
-    if "said:error" in cues_in(shown, lexicons["said"]):
-        signals.add("pasted error")
+    signals = {*cues, *map("opening ".__add__, opening), *_shape(typed, said), f"via:{via}"}
+    if capitals := " ".join(filter(str.isupper, typed.split())):
+        signals |= cues_in(tokens(capitals), lexicons["capitals"])
+    if pasted or quoted:
+        signals.add("pasted" if pasted else "quoted")
+        signals |= cues_in(tokens((pasted or quoted)[:CONTEXT]), lexicons["pasted"])
+    if after_interrupt:
+        signals.add("interrupted")
+    if prev_assistant or prev_tools:
+        signals.update(_what_came_before(prev_assistant[-CONTEXT:], prev_tools, lexicons["before"]))
+    elif n == 0 and "said:no" not in cues:  # Whoever opens with "no" is answering something that we were not shown.
+        signals.add("first message")
 
-    singles = _hashes(said, _WORDS)
-    return signals, [
-        set(singles),
-        set(map(crc32, said[1:], singles)),
-        {crc32(word[:4], _STEMS) for word in said if len(word) > 3},
-        set(_hashes(said[1:7], _OPENING)),
-        set(_hashes(shown, _PASTED)),
-        set(_hashes(before, _BEFORE)),
-        set(_hashes(reply, _REPLY)),
-        _runs(reply[:12], _REPLY_OPENING),
-    ]
+    if "ends asking" not in signals:
+        signals.update(_outright(opening, signals))
+
+    hashes = _words_and_pairs(said, _WORD_SEED)
+    hashes.update([crc32(word[:4], _STEM_SEED) for word in said if len(word) > 3])
+    hashes.update([crc32(word, _OPENING_SEED) for word in said[1:_OPENING]])
+    return Evidence(signals, cues, hashes)
+
+
+def read_reply(lexicons: "dict[str, Lexicon]", next_assistant: str) -> Evidence:
+    reply = [START, *tokens(next_assistant[:CONTEXT])]
+    hashes = _words_and_pairs(reply[:_OPENING], _REPLY_OPENING_SEED)
+    hashes.update(map(crc32, reply, [_REPLY_SEED] * len(reply)))
+    return Evidence(cues_in(reply, lexicons["reply"]), set(), hashes, share=0.5)
 
 
 def cues_in(stream: list[bytes], lexicon: "Lexicon") -> set[str]:
@@ -81,12 +99,8 @@ def extend(phrase: int, token: bytes) -> int:
     return crc32(token, phrase ^ 1)
 
 
-def _hashes(stream: list[bytes], seed: int) -> list[int]:
-    return list(map(crc32, stream, [seed] * len(stream)))
-
-
-def _runs(stream: list[bytes], seed: int) -> set[int]:
-    singles = _hashes(stream, seed)
+def _words_and_pairs(stream: list[bytes], seed: int) -> set[int]:
+    singles = list(map(crc32, stream, [seed] * len(stream)))
     return {*singles, *map(crc32, stream[1:], singles)}
 
 
@@ -96,20 +110,24 @@ def _shape(typed: str, said: list[bytes]) -> list[str]:
         shape.append("ends asking" if said[-2] == b"?" else "asks")
     if b"!" in said:
         shape.append("exclaims")
-    if any(marks in typed for marks in ("!!", "??", "?!", "！！", "？？", "？！")):
+    if any(map(typed.__contains__, _PILED_MARKS)):
         shape.append("piled marks")
     return shape
 
 
-def _context(prev_assistant: str, prev_tools: "Sequence[str]", after_interrupt: bool, via: str, n: int) -> list[str]:
-    context = [f"via:{via}"]
-    if after_interrupt:
-        context.append("interrupted")
-    if not prev_assistant and not prev_tools:
-        context.append("unprompted" if n else "first message")
+def _outright(opening: set[str], signals: set[str]) -> tuple[str, ...]:
+    """Whether the opening words leave no doubt: "that's wrong" of friction, "no, use X" of a rule as well."""
+    redirects = {"said:no", "said:redirect"} <= opening and signals.isdisjoint(("said:harmless", "was asked"))
+    if redirects or "said:outright_rule" in opening:
+        return "outright", "outright rule"
+    return ("outright",) if "said:outright" in opening else ()
+
+
+def _what_came_before(prev_assistant: str, prev_tools: "Sequence[str]", lexicon: "Lexicon") -> set[str]:
+    signals = cues_in(tokens(prev_assistant), lexicon)
     if prev_assistant.rstrip().endswith(("?", "？")):
-        context.append("was asked")
+        signals.add("was asked")
     if prev_tools:
-        names = " ".join([tool.partition(":")[0] for tool in prev_tools]).lower()
-        context.append("after edits" if any(verb in names for verb in _EDITING) else "after other tools")
-    return context
+        names = " ".join([tool.partition(":")[0] for tool in prev_tools[-6:]]).lower()
+        signals.add("after edits" if any(map(names.__contains__, _EDITING_TOOLS)) else "after other tools")
+    return signals

@@ -5,7 +5,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 _MARKS = {"。": ".", "．": ".", "…": ".", "，": ",", "、": ",", "？": "?", "！": "!", "：": ":", "’": "", "—": ","}
-_PUNCTUATION = b"\"#$%&()*+-/;<=>@[\\]^_`{|}~\t\r"
+_PUNCTUATION = b'"#$%&()*+-/;<=>@[\\]^_`{|}~\t\r'
 _TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 _SPACED_MARKS = ((b"\n", b" . "), (b". ", b" . "), (b"?", b" ? "), (b"!", b" ! "), (b",", b" , "), (b": ", b" : "))
 

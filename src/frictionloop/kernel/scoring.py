@@ -3,21 +3,42 @@
 import marshal
 import mmap
 
-from frictionloop.kernel.cues import evidence
+from frictionloop.kernel.cues import read_message, read_reply
 from frictionloop.kernel.typed_text import LIMIT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from frictionloop.kernel.cues import Evidence
+
 WEIGHTS = __file__.rpartition("scoring.")[0] + "weights.bin"
-HEADS = ("friction", "durable", "friction with reply", "durable with reply", "failure", "preference", "heat")
-SLOTS = 1 << 17
-ROW = 8  # A slot holds one byte for each head, offset by 128.
+
+# The file is a table of SLOTS rows, one for each hash, followed by the marshalled rest of the model.
+# A row has one byte for each head, offset by ZERO. The last four heads are conditional on friction.
+HEADS = ("live", "with reply", "durable", "failure", "preference", "irritated")
+ROW = len(HEADS)
+SLOTS = 1 << 18
+ZERO = 128
+
+_E = 2.718281828459045  # Importing math would cost the prompt hook more than a judgement does.
+_IRRITATION = frozenset(("said:exasperated", "said:abuse", "said:swear", "said:harsh", "capitals:shout", "piled marks"))
+_REMEMBER = (
+    "remember:",
+    "remember：",
+    "onthoud:",
+    "记住：",
+    "记住:",
+    "記住：",
+    "記住:",
+    "覚えて：",
+    "覚えて:",
+    "기억해:",
+)
 
 
 class Judgement:
-    """What the model makes of a turn. `score` and `durable` are probabilities; `likely` turns are worth a closer look."""
+    """`score` and `durable` are probabilities. `likely` marks the turns worth a language model's closer look."""
 
     __slots__ = ("confidence", "durable", "friction", "kind", "level", "likely", "score")
 
@@ -32,32 +53,74 @@ class Judgement:
         self.level = level
         self.likely = likely
 
+    def __repr__(self) -> str:
+        return f"Judgement({', '.join(f'{name}={getattr(self, name)!r}' for name in self.__slots__)})"
+
+
+class Estimate:
+    """A turn's probabilities, before any threshold."""
+
+    __slots__ = ("durable", "heat", "kind", "replied", "score", "top_level")
+
+    def __init__(self, logits: list[float], signals: set[str], replied: bool) -> None:
+        live, with_reply, durable, failure, preference, irritated = [1 / (1 + _E**-logit) for logit in logits]
+        if "outright" in signals:
+            live, with_reply = 0.88 + 0.12 * live, 0.88 + 0.12 * with_reply
+        if "outright rule" in signals:
+            durable = 0.6 + 0.4 * durable
+        self.score: float = with_reply if replied else live
+        self.durable: float = self.score * durable
+        self.heat: float = live * irritated  # The agent's apology says nothing about the person's tone.
+        correction = 1 - failure - preference
+        self.kind = max((correction, "correction"), (failure, "failure"), (preference, "preference"))[1]
+        self.replied = replied
+        # Too few turns are irritated to learn the signs, so the upper levels also need a written one.
+        self.top_level = 3 if "said:abuse" in signals else 1 if signals.isdisjoint(_IRRITATION) else 2
+
 
 class Model:
-    def __init__(self, path: str) -> None:
-        with open(path, "rb", buffering=0) as file:
-            self.table = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        self.lexicons, self.signals, self.steps, self.cuts = marshal.loads(self.table[SLOTS * ROW :])
+    def __init__(self, weights: "bytes | mmap.mmap") -> None:
+        self._table = weights
+        rest = marshal.loads(memoryview(weights)[SLOTS * ROW :])
+        self._lexicons, self._signals, self._cues, self._steps, self._biases, self._cuts = rest
 
-    def judge(self, *turn) -> Judgement:
-        signals, bags = evidence(self.lexicons, *turn)
-        rows = [self.signals[name] for name in (*sorted(signals), "bias") if name in self.signals]
-        logits = list(map(sum, zip(*rows, strict=True)))
-        table = self.table
-        for bag in bags:
-            block = b"".join([table[(at := key % SLOTS * ROW) : at + ROW] for key in bag])
-            for head, step in enumerate(self.steps):
-                logits[head] += (sum(block[head::ROW]) - 128 * len(bag)) * step / (len(bag) + 4) ** 0.5
-        first = 2 if turn[-1] else 0
-        score, durable = (1 / (1 + 2.718281828 ** -logit) for logit in logits[first : first + 2])
-        failure, preference, heat = logits[4:]
-        cuts = self.cuts[bool(turn[-1])]
+    def estimate(
+        self,
+        text: str,
+        prev_assistant: str,
+        prev_tools: "Sequence[str]",
+        after_interrupt: bool,
+        via: str,
+        n: int,
+        next_assistant: str,
+    ) -> Estimate:
+        logits = list(self._biases)
+        message = read_message(self._lexicons, text, prev_assistant, prev_tools, after_interrupt, via, n)
+        self._add(logits, message, range(ROW))
+        if next_assistant:
+            self._add(logits, read_reply(self._lexicons, next_assistant), range(1, 2))
+        return Estimate(logits, message.signals, bool(next_assistant))
+
+    def decide(self, estimate: Estimate) -> Judgement:
+        score, heat, cuts = estimate.score, estimate.heat, self._cuts[estimate.replied]
         friction = score >= cuts["friction"]
-        kind = "preference" if preference > 0 else "failure" if failure > 0 else "correction"
-        confidence = "high" if score >= cuts["high"] else "medium" if friction else "low"
-        level = 0 if heat < cuts["curt"] else 1 if heat < cuts["irritated"] else 2 + ("said:abuse" in signals)
-        likely = score + durable >= cuts["likely"]
-        return Judgement(friction, kind if friction else "none", confidence, score, durable, level, likely)
+        kind = estimate.kind if friction else "none"
+        confidence = "high" if score >= cuts["high"] else "medium" if score >= cuts["medium"] else "low"
+        level = 0 if heat < cuts["curt"] or not friction else 1 if heat < cuts["irritated"] else estimate.top_level
+        likely = score + estimate.durable >= cuts["likely"]
+        return Judgement(friction, kind, confidence, round(score, 4), round(estimate.durable, 4), level, likely)
+
+    def _add(self, logits: list[float], evidence: "Evidence", heads: range) -> None:
+        table = self._table
+        blocks = (
+            (b"".join([self._signals.get(name, b"") for name in evidence.signals]), 1.0),
+            (b"".join([self._cues.get(name, b"") for name in evidence.cues]), evidence.weight),
+            (b"".join([table[(at := key % SLOTS * ROW) : at + ROW] for key in evidence.hashes]), evidence.weight),
+        )
+        for (rows, weight), steps in zip(blocks, self._steps, strict=True):
+            offset = ZERO * len(rows) // ROW
+            for head in heads:
+                logits[head] += (sum(rows[head::ROW]) - offset) * steps[head] * weight
 
 
 _shipped: list[Model] = []
@@ -73,9 +136,14 @@ def judge(
     n: int = 1,
     next_assistant: str = "",
 ) -> Judgement:
-    """Judge what a person typed, given what the agent did just before and, if known, the start of its reply."""
-    if text[:LIMIT].lstrip()[:9].lower() == "remember:":
+    """Judge what a person typed, given what the agent did just before and, if known, the start of its reply.
+
+    `n` is the turn's place in its conversation, from 0.
+    """
+    if text[:LIMIT].lstrip().lower().startswith(_REMEMBER):
         return Judgement(True, "preference", "high", 1.0, 1.0, 0, True)
     if not _shipped:
-        _shipped.append(Model(WEIGHTS))
-    return _shipped[0].judge(text, prev_assistant, prev_tools, after_interrupt, via, n, next_assistant)
+        with open(WEIGHTS, "rb", buffering=0) as file:
+            _shipped.append(Model(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)))
+    model = _shipped[0]
+    return model.decide(model.estimate(text, prev_assistant, prev_tools, after_interrupt, via, n, next_assistant))

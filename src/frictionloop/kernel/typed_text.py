@@ -7,11 +7,12 @@ _BLOCKS = (("<pasted_content", "</pasted_content>"), ("```", "```"))
 _QUOTES = (('"', '"'), ("`", "`"), ("“", "”"), ("「", "」"))
 _MACHINE_STARTS = (
     *("> ", "$ ", "❯", "➜", "✓", "✔", "✗", "✘", "⨯", "×", "⎿", "⏺", "│", "╭", "╰", "├", "└", "─", "|", "{", "}", "//"),
-    *("===", "---", "+++", "@@", "<", "PS ", "Traceback (", 'File "', "npm ERR", "npm error", "fatal:", "panic:"),
+    *("===", "---", "+++", "@@", "PS ", "Traceback (", 'File "', "npm ERR", "npm error", "fatal:", "panic:"),
     *("error:", "error[", "Error:", "ERROR", "warning:", "Warning:", "WARN", "INFO", "DEBUG", "FAIL", "Uncaught "),
-    *("[ERROR", "[WARN", "[INFO", "[DEBUG", "[error", "[warn", "[info", "[debug", "[20", "# ", "def ", "const "),
+    *("[ERROR", "[WARN", "[INFO", "[DEBUG", "[error", "[warn", "[info", "[debug", "[20", "# "),
 )
 _MACHINE_ENDS = ("{", "}", ");", "\\", "│", '",')
+_CODE_WORDS = ("at", "const", "def", "func", "function", "if", "let", "raise", "return", "throw", "var")
 _SYMBOLS = b"0123456789{}[]()<>=;:|\\$%&*+_#"
 
 
@@ -58,15 +59,15 @@ def split_quoted(text: str) -> tuple[str, str]:
 
 
 def _is_machine_line(line: str) -> bool:
-    if line.startswith(_MACHINE_STARTS):
+    if line.startswith(_MACHINE_STARTS) or (line[0] == "<" and line[-1] == ">"):
         return True
-    if line.endswith(_MACHINE_ENDS) and line.count(" ") < 6 and line.isascii():
-        return True
-    first = line.partition(" ")[0]
+    first, _, rest = line.partition(" ")
     if first.endswith(("Error:", "Exception:")):
+        return True
+    if first.rstrip(",").isalpha() and first not in _CODE_WORDS and not rest.startswith(("=", ":=")):
+        return False  # It starts as a sentence does, whatever it goes on to name.
+    if line.endswith(_MACHINE_ENDS) and line.isascii():
         return True
     raw = line.encode("utf-8", "replace")
     symbols = len(raw) - len(raw.translate(None, _SYMBOLS))
-    if symbols < 6 or first.rstrip(",").isalpha() and first != "at" and line.count(" ") > symbols / 3:
-        return False
-    return symbols > len(line) / 6
+    return symbols >= 6 and symbols > len(raw) / 6

@@ -1,0 +1,62 @@
+"""Examples as a sparse matrix, with one column for each signal, thinned cue and hash slot."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from frictionloop.kernel.cues import Evidence, read_message, read_reply
+from frictionloop.kernel.scoring import SLOTS
+from training.examples import Example
+from training.lexicon import Lexicons
+
+# A column's scale sets how freely its weight may grow under one shared penalty. Chosen by cross-validation.
+SIGNAL_SCALE = 0.6
+CUE_SCALE = 4.5
+HASH_SCALE = 2.5
+# Most made-up turns are friction. This column, which is not shipped, keeps that rate out of the other weights.
+MADE_UP_SCALE = 2.0
+
+Column = tuple[str, str | int]  # "signal" or "cue" with a name, "hash" with a slot, or "made up".
+
+
+@dataclass(frozen=True)
+class Design:
+    columns: list[Column]
+    scales: np.ndarray
+    message: sparse.csr_matrix
+    with_reply: sparse.csr_matrix
+
+
+def build_design(examples: Sequence[Example], lexicons: Lexicons) -> Design:
+    messages = [read_message(lexicons, *example.turn[:-1]) for example in examples]
+    replies = [read_reply(lexicons, example.next_assistant) if example.next_assistant else None for example in examples]
+    uses = Counter(key for evidence in messages + replies if evidence for key in evidence.hashes)
+    # What occurs once teaches nothing, and leaving it out keeps any one message from being read back.
+    common = {key for key, count in uses.items() if count > 1}
+
+    message_rows = [
+        [*_entries(evidence, common), *([] if example.owner else [(("made up", ""), 1.0)])]
+        for evidence, example in zip(messages, examples, strict=True)
+    ]
+    reply_rows = [list(_entries(evidence, common)) if evidence else [] for evidence in replies]
+    columns = sorted({column for row in message_rows + reply_rows for column, _ in row})
+    scale_of = {"signal": SIGNAL_SCALE, "cue": CUE_SCALE, "hash": HASH_SCALE, "made up": MADE_UP_SCALE}
+    scales = np.array([scale_of[family] for family, _ in columns])
+    message, reply = (_matrix(rows, columns) @ sparse.diags(scales) for rows in (message_rows, reply_rows))
+    return Design(columns, scales, message.sorted_indices(), (message + reply).sorted_indices())
+
+
+def _entries(evidence: Evidence, common: set[int]) -> Iterator[tuple[Column, float]]:
+    yield from ((("signal", name), 1.0) for name in evidence.signals)
+    yield from ((("cue", name), evidence.weight) for name in evidence.cues)
+    yield from ((("hash", key % SLOTS), evidence.weight) for key in evidence.hashes & common)
+
+
+def _matrix(rows: list[list[tuple[Column, float]]], columns: list[Column]) -> sparse.csr_matrix:
+    place = {column: index for index, column in enumerate(columns)}
+    cells = [(value, number, place[column]) for number, row in enumerate(rows) for column, value in row]
+    values, numbers, places = zip(*cells, strict=True)
+    return sparse.csr_matrix((values, (numbers, places)), shape=(len(rows), len(columns)))

@@ -1,0 +1,53 @@
+"""`python -m training.evaluate CORPUS`: score `fl` on dev.jsonl with a model that has not seen it."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+
+import frictionloop
+from frictionloop.kernel.scoring import WEIGHTS, Model
+from training.examples import read_corpus
+from training.figures import describe
+from training.train import train
+
+
+@click.command()
+@click.argument("corpus", type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path))
+def main(corpus: Path) -> None:
+    """Train on CORPUS/train.jsonl alone, then run CORPUS/score.py on dev.jsonl. The shipped weights are left alone."""
+    weights = train(read_corpus(corpus / "train.jsonl")).weights
+    dev, model = read_corpus(corpus / "dev.jsonl"), Model(weights)
+    click.echo(f"dev, with the reply:\n{describe(dev, [model.decide(model.estimate(*turn.turn)) for turn in dev])}")
+    with tempfile.TemporaryDirectory() as scratch:
+        environment = os.environ | {"FL": str(program_with(weights, Path(scratch)))}
+        for task in ("detect", "live", "themes"):
+            click.echo(f"score.py {task}:")
+            command = [sys.executable, corpus / "score.py", task, corpus / "dev.jsonl"]
+            if failure := subprocess.run(command, env=environment).returncode:
+                sys.exit(failure)
+
+
+def program_with(weights: bytes, folder: Path) -> Path:
+    """An `fl` in the folder that runs a copy of the package with these weights. score.py passes on no environment."""
+    package = Path(frictionloop.__file__).parent
+    copy = shutil.copytree(package, folder / package.name)
+    (copy / Path(WEIGHTS).relative_to(package)).write_bytes(weights)
+    if sys.platform == "win32":
+        program, script = folder / "fl.cmd", f'@set "PYTHONPATH={folder}"\n@"{sys.executable}" -m frictionloop %*\n'
+    else:
+        program, script = (
+            folder / "fl",
+            f'#!/bin/sh\nPYTHONPATH="{folder}" exec "{sys.executable}" -m frictionloop "$@"\n',
+        )
+    program.write_text(script, encoding="utf-8")
+    program.chmod(0o755)
+    return program
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+"""Fit the model's heads, and pack them as the kernel reads them."""
+
+import marshal
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from frictionloop.kernel.scoring import HEADS, ROW, SLOTS, ZERO
+from training.design import Column, Design
+from training.examples import Example
+from training.lexicon import Lexicons
+
+Cuts = list[dict[str, float]]  # Without the reply, then with it.
+
+# For each head: the inverse penalty, and what a made-up turn weighs against a real one. Chosen by cross-validation.
+SETTINGS = {
+    "live": (0.7, 1.0),
+    "with reply": (0.7, 0.7),
+    "durable": (0.06, 1.5),
+    "failure": (1.0, 1.0),
+    "preference": (2.0, 1.0),
+    "irritated": (2.0, 1.0),
+}
+_MARSHAL_VERSION = 2  # Later ones record object identity, so that equal models could give different bytes.
+
+
+@dataclass(frozen=True)
+class Fitted:
+    columns: list[Column]
+    weights: np.ndarray  # One row for each column, one column for each head.
+    biases: list[float]
+
+
+def fit(examples: Sequence[Example], design: Design, chosen: np.ndarray) -> Fitted:
+    """Train on the examples that the mask chooses."""
+    kinds = np.array([example.kind for example in examples])
+    friction = kinds != "none"
+    made_up = np.array([not example.owner for example in examples])
+    tasks = {
+        "live": (chosen, friction),
+        "with reply": (chosen, friction),
+        "durable": (chosen & friction, np.array([example.durable for example in examples])),
+        "failure": (chosen & friction, kinds == "failure"),
+        "preference": (chosen & friction, kinds == "preference"),
+        "irritated": (chosen & friction, np.array([example.level >= 2 for example in examples])),
+    }
+    weights, biases = [], []
+    for head in HEADS:
+        rows, truth = tasks[head]
+        freedom, made_up_weight = SETTINGS[head]
+        matrix = design.with_reply if head == "with reply" else design.message
+        regression = LogisticRegression(C=freedom, solver="liblinear", intercept_scaling=5, random_state=0)
+        regression.fit(matrix[rows], truth[rows], np.where(made_up[rows], made_up_weight, 1.0))
+        weights.append(regression.coef_[0] * design.scales)
+        biases.append(round(float(regression.intercept_[0]), 4))
+    return Fitted(design.columns, np.array(weights).T, biases)
+
+
+def pack(fitted: Fitted, lexicons: Lexicons, cuts: Cuts) -> bytes:
+    (signals, cues, slots), steps = zip(
+        *(_quantize(fitted, family) for family in ("signal", "cue", "hash")), strict=True
+    )
+    empty = bytes([ZERO] * ROW)
+    table = b"".join(slots.get(slot, empty) for slot in range(SLOTS))
+    return table + marshal.dumps((lexicons, signals, cues, steps, fitted.biases, cuts), _MARSHAL_VERSION)
+
+
+def _quantize(fitted: Fitted, family: str) -> tuple[dict[str | int, bytes], list[float]]:
+    """One family's weights as rows of bytes, and what a step of one is worth to each head."""
+    places = [place for place, column in enumerate(fitted.columns) if column[0] == family]
+    weights = fitted.weights[places]
+    steps = np.ceil(np.abs(weights).max(axis=0) / (ZERO - 1) * 1e5 + 1) / 1e5
+    rows = (np.round(weights / steps) + ZERO).astype(np.uint8)
+    return {fitted.columns[place][1]: row.tobytes() for place, row in zip(places, rows, strict=True)}, steps.tolist()

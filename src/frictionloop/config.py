@@ -27,7 +27,12 @@ class Behavior(Section):
     notification_cooldown_minutes: float = 10
 
 
+class Rules(Section):
+    max_lines: int = 200  # of an instruction file
+
+
 class Config(Section):
+    rules: Rules = field(default_factory=Rules)
     llm: Llm = field(default_factory=Llm)
     behavior: Behavior = field(default_factory=Behavior)
 

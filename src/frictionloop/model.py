@@ -172,3 +172,7 @@ class Rule(Struct, kw_only=True):
     adopted: float = 0.0
     retired: float | None = None
     signature: str = ""  # the stumble that it answers
+    example: str = ""  # written under the rule
+    line: int = 0  # where the checkout at hand has it; 0 when it is not written there
+    reworded_from: str = ""  # the approved wording, while a hand edit of it has not been confirmed
+    retired_because: str = ""

@@ -1,0 +1,116 @@
+"""What a host says about its instruction files: which it loads, which it passes over, and how much it takes."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Literal, Protocol
+
+from msgspec import Struct
+
+from frictionloop.hosts import parts
+
+MAX_FILE_BYTES = 2_000_000
+_IMPORT = re.compile(r"(?<!\S)@((?:\\ |[^\s`])+)")
+_IMPORT_DEPTH = 5
+
+
+class InstructionFile(Struct, frozen=True):
+    path: Path  # as the host names it, so it may be a link
+    personal: bool = False  # the person's own, not the team's
+    always: bool = True  # False when it loads only for some paths, or on request
+    imported: bool = False
+
+
+class Unread(Struct, frozen=True):
+    """A file that looks as if it were meant for the host, which does not load it."""
+
+    path: Path
+    why: str  # a sentence with the cause and the remedy
+
+
+class Budget(Struct, frozen=True):
+    """The host cuts these files once they hold more than this together."""
+
+    paths: tuple[Path, ...]
+    limit: int
+    unit: Literal["bytes", "characters"]
+
+
+class Instructions(Protocol):
+    PROJECT_FILE: str  # the file to create in a checkout that has none, and the name that counts in subfolders
+
+    def personal_file(self) -> Path | None:
+        """Where the person's own rules for every project go, whether or not it exists."""
+
+    def used_in(self, checkout: Path) -> bool:
+        """Whether the checkout holds a file or folder that only this agent's users would have."""
+
+    def loaded(self, checkout: Path) -> list[InstructionFile]:
+        """The existing files that the agent loads when started there, the person's own and imports included."""
+
+    def unread(self, checkout: Path) -> list[Unread]: ...
+
+    def budgets(self, checkout: Path) -> list[Budget]: ...
+
+
+def instruction_hosts() -> dict[str, Instructions]:
+    return parts("instructions")
+
+
+def is_inside(path: Path, folder: Path) -> bool:
+    """Whether the path is in the folder once every link has been followed."""
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+def peek(path: Path) -> str:
+    """A file's text, to look for imports and front matter; "" when it is missing, unreadable or over the limit."""
+    try:
+        if path.is_file() and path.stat().st_size <= MAX_FILE_BYTES:
+            return path.read_text(encoding="utf-8-sig", errors="replace")
+    except OSError:
+        pass
+    return ""
+
+
+def front_matter(text: str) -> str:
+    """The lines between a leading `---` and the next, both included; "" when there are none."""
+    match = re.match(r"---[ \t]*\r?\n(?:.*\n)*?---[ \t]*(?:\r?\n|\Z)", text)
+    return match[0] if match else ""
+
+
+def import_names(text: str) -> Iterator[tuple[int, str]]:
+    """Each `@path` outside code and comments, with the number of its line."""
+    if not _IMPORT.search(text):
+        return
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("commonmark")
+    for block in parser.disable("inline").parse(text):
+        if block.type == "inline" and block.map and "@" in block.content:
+            for offset, line in enumerate(block.content.split("\n")):
+                for name in _IMPORT.findall(re.sub(r"`[^`]*`", "`", line)):
+                    yield block.map[0] + offset + 1, name.replace("\\ ", " ").partition("#")[0]
+
+
+def with_imports(files: Iterable[InstructionFile], checkout: Path) -> list[InstructionFile]:
+    """Those of the files that exist, each followed by what it imports. A team's file never leads out of the checkout."""
+    found: dict[str, InstructionFile] = {}
+
+    def visit(file: InstructionFile, depth: int) -> None:
+        if not os.path.isfile(file.path):
+            return
+        # A cloned repository can commit a file under a personal name, so the test is where the file lies.
+        confined = not file.personal or file.path.is_relative_to(checkout)
+        real = os.path.realpath(file.path)
+        if real in found or (confined and not is_inside(file.path, checkout)):
+            return
+        found[real] = file
+        for _, name in import_names(peek(file.path)) if depth < _IMPORT_DEPTH else ():
+            target = Path(os.path.normpath(file.path.parent / os.path.expanduser(name)))
+            if not confined or is_inside(target, checkout):
+                visit(InstructionFile(target, file.personal, file.always, imported=True), depth + 1)
+
+    for file in files:
+        visit(file, 0)
+    return list(found.values())

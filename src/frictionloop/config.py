@@ -1,9 +1,10 @@
 """The person's settings, from `config.toml` in the data folder. No repository can change them."""
 
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 from frictionloop.errors import FrictionError
 from frictionloop.files import read_text, write_atomically
@@ -15,11 +16,16 @@ class Section(Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 class Llm(Section):
-    provider: str = ""
+    provider: str = ""  # an agent's program, "none", or any name for the server at base_url
     base_url: str = ""
     api_key: str = ""
+    api_key_env: str = ""  # the environment variable that holds the key
     classify_model: str = ""
     draft_model: str = ""
+    background: bool = False
+    daily_calls: Annotated[int, Meta(ge=0)] = 40
+    timeout_seconds: Annotated[float, Meta(gt=0, le=86_400)] = 600
+    pack_bytes: Annotated[int, Meta(ge=2000)] | None = None  # in one call; the default suits the back end
 
 
 class Behavior(Section):

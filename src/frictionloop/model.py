@@ -71,7 +71,7 @@ class Result(Struct, tag="result", gc=False):
     time: float
     action_id: str
     outcome: Outcome
-    output: str = ""  # the start of it, at most OUTPUT_CHARS
+    output: str = ""  # at most OUTPUT_CHARS of it
     created: bool = False  # the written file did not exist before
 
 

@@ -5,21 +5,31 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, TypeVar
+from zlib import crc32
 
 import msgspec
 from msgspec.json import Decoder
 
 from frictionloop.hosts.protocol import Bookmark
+from frictionloop.model import OUTPUT_CHARS
 
 T = TypeVar("T")
 
 LINE_LIMIT = 64 * 1024 * 1024
-_BUFFER = 1024 * 1024
+_BUFFER = 256 * 1024
+_FINGERPRINT_BYTES = 4096
 
 
 def records(path: Path, bookmark: Bookmark, decoder: Decoder[T]) -> Iterator[T]:
-    """Each record after the bookmark."""
+    """Each record after the bookmark, or from the start when the file has been replaced since."""
     with path.open("rb", buffering=_BUFFER) as file:
+        first_line = crc32(file.readline(_FINGERPRINT_BYTES).rstrip())
+        file.seek(max(bookmark.offset - 1, 0))
+        same_file = bookmark.first_line in (None, first_line) and file.read(1) in (b"\n", b"\r", b"}")
+        if bookmark.offset and not same_file:
+            bookmark.offset = bookmark.bad_lines = bookmark.long_lines = 0
+            bookmark.notes.clear()
+        bookmark.first_line = first_line
         file.seek(bookmark.offset)
         yield from stream_records(file, bookmark, decoder)
 
@@ -36,6 +46,7 @@ def stream_records(file: IO[bytes], bookmark: Bookmark, decoder: Decoder[T]) -> 
         record = decode(line, decoder)
         if record is None and not line.endswith(b"\n"):
             return
+        bookmark.line_start = bookmark.offset
         bookmark.offset += size
         if record is not None:
             yield record
@@ -75,3 +86,9 @@ def seconds(timestamp: str | None) -> float:
     except ValueError:
         return 0.0
     return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+
+
+def excerpt(output: str) -> str:
+    """Both ends of a command's output: an error comes first, or after all that the chain printed before it."""
+    half = OUTPUT_CHARS // 2 - 1
+    return output if len(output) <= OUTPUT_CHARS else f"{output[:half]}\n{output[-half:]}"

@@ -19,6 +19,8 @@ class Bookmark(Struct):
     notes: dict[str, str] = {}  # what the header said, such as the folder; never conversation text
     bad_lines: int = 0
     long_lines: int = 0
+    line_start: int = 0  # of the record in hand
+    first_line: int | None = None  # its checksum, to notice that the file was replaced
 
 
 class Reader(Protocol):
@@ -34,6 +36,7 @@ class Reader(Protocol):
     def read(self, path: Path, bookmark: Bookmark) -> Iterator[Conversation]:
         """The steps after the bookmark, about STEPS_PER_BATCH at a time. Moves the bookmark, and counts bad lines.
 
+        A scan may stop after any batch, so by then the bookmark is just past that batch, or still 0.
         A step that is read twice must have the same id both times.
         """
 

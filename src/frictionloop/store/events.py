@@ -10,7 +10,7 @@ from frictionloop.model import Event, Verdict
 from frictionloop.store import exclusions
 from frictionloop.store.database import Store
 from frictionloop.store.gate import Value
-from frictionloop.store.redaction import redact
+from frictionloop.kernel.redaction import redact
 
 FIELDS = Event.__struct_fields__
 INSERT = f"INSERT INTO events ({', '.join(FIELDS)}) VALUES ({', '.join('?' * len(FIELDS))})"

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
+import msgspec
 from msgspec import Struct
 
-from frictionloop.store.redaction import redact
+from frictionloop.kernel.redaction import redactions
 
 Value = str | int | float | bytes | None
 
@@ -16,10 +17,39 @@ class Cleared(Struct):
 
 
 def clear(rows: Iterable[Sequence[Value]]) -> Cleared:
+    return clear_tables(list(rows))[0]
+
+
+def clear_tables(*tables: list[Sequence[Value]]) -> list[Cleared]:
     # Rows repeat their project, folder and branch, so each distinct string is examined once.
-    rows = list(rows)
-    texts = {value for row in rows for value in row if type(value) is str}
-    changed: dict[Value, Value] = {text: safe for text in texts if (safe := redact(text)) != text}
-    if changed:
-        rows = [tuple(map(changed.get, row, row)) for row in rows]
-    return Cleared(rows)
+    values = set().union(*(row for rows in tables for row in rows))
+    changed: dict[Value, Value] = {**redactions([value for value in values if isinstance(value, str)])}  # type: ignore[dict-item]
+    if not changed:
+        return [Cleared(rows) for rows in tables]
+    return [Cleared([tuple(map(changed.get, row, row)) for row in rows]) for rows in tables]
+
+
+def clear_document(document: Struct) -> bytes:
+    """A nested value for one column, with every string in it redacted."""
+    tree = msgspec.to_builtins(document)
+    return msgspec.msgpack.encode(_replaced(tree, changed) if (changed := redactions(_strings(tree))) else tree)
+
+
+def _strings(tree: object) -> set[str]:
+    found, open_nodes = set(), [tree]
+    for node in open_nodes:
+        if isinstance(node, str):
+            found.add(node)
+        elif isinstance(node, dict):
+            open_nodes += node.values()
+        elif isinstance(node, list | tuple):
+            open_nodes += node
+    return found
+
+
+def _replaced(tree: object, changed: dict[str, str]) -> object:
+    if isinstance(tree, dict):
+        return {key: _replaced(value, changed) for key, value in tree.items()}
+    if isinstance(tree, list | tuple):
+        return [_replaced(value, changed) for value in tree]
+    return changed.get(tree, tree) if isinstance(tree, str) else tree

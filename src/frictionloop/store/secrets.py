@@ -1,2 +1,0 @@
-def without_secrets(text: str) -> str:
-    return text

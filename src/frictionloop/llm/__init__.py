@@ -1,0 +1,1 @@
+"""The model step: a small pack of redacted quotes goes out, with consent, and checked themes come back."""

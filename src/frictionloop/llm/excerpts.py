@@ -1,0 +1,66 @@
+"""One event as one short line for a model: redacted, with base names in place of paths, and nothing that a client acts on."""
+
+import re
+from pathlib import Path
+
+from frictionloop.model import Event
+from frictionloop.store.redaction import redact
+
+QUOTE_BYTES = 260
+CONTEXT_BYTES = 90
+# Agent clients upload the file that "@path" names, so an at sign travels as its full-width twin.
+AT_SIGN = "＠"
+
+_LABELS = {"denial": "[refused] ", "undo": "[undone] ", "mistake": "[own mistake] ", "clarification": "[asked] "}
+_LINK = re.compile(r"\b[a-z][a-z0-9+]{1,15}://\S+")
+_MENTION = re.compile(r"(?<!\w)@(?=[\w.~/])")
+_FOLDERS = re.compile(
+    r"""(?<![\w.~/\\-])(?:
+        (?:[A-Za-z]:|~|\.\.?)?[/\\]+(?:[\w.@()\[\]<>-]+[/\\]+)+  # absolute
+      | (?:[\w.@()\[\]-]+[/\\]){2,}                              # relative, but not "and/or"
+      | [\w.-]+[/\\](?=[\w.-]*\.[A-Za-z])                        # one folder before a file's name
+    )(?=[\w.*\[])""",
+    re.VERBOSE | re.ASCII,
+)
+_DECORATION = re.compile(r"\*\*|\[Image #\d+\]|[\x00-\x1f\x7f-\x9f\ufeff]")
+_PILED_MARKS = re.compile(r"([^\w\s])\1{2,}")
+_COURTESY = re.compile(
+    r"""^(?:(?:ah|oh|yes|ok(?:ay)?|sure|right|got\ it|understood|agreed|sorry|(?:good|great|fair)\ \w+
+        |you(?:'re|\ are)\ (?:\w+\ )?right)\ ?[,.!:—–-]+\ ?)+""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def excerpt(event: Event) -> str:
+    """The words, and as much of what surrounded them as it takes to understand them."""
+    label = _LABELS.get(event.kind, "")
+    quote = shortened(event.quote, QUOTE_BYTES, event.project)
+    line = label + quote
+    # A long message explains itself. A terse one ("no, not that") means nothing without its context.
+    room = min(CONTEXT_BYTES, QUOTE_BYTES - len(quote.encode()))
+    if event.action and event.action not in event.quote and (label or len(quote.encode()) < 40):
+        line += " << " + shortened(event.action, CONTEXT_BYTES if label else 40, event.project)
+    if room >= 40 and (reply := shortened(_COURTESY.sub("", event.reply), room, event.project)):
+        line += " >> " + reply
+    return line
+
+
+def shortened(text: str, limit: int, project: str = "") -> str:
+    """The text on one line of at most `limit` bytes."""
+    text = redact(text)[: 8 * limit]
+    # These two may hold spaces, which would hide the rest of them from the pattern for folders.
+    for folder in (project, str(Path.home())):
+        if len(folder) > 1:
+            text = text.replace(folder, "~/_")
+    text = _FOLDERS.sub("", _MENTION.sub("", _LINK.sub("(link)", text))).replace("~/_", ".")
+    return one_line(_PILED_MARKS.sub(r"\1\1", _DECORATION.sub(" ", text)), limit)
+
+
+def one_line(text: str, limit: int) -> str:
+    line = " ".join(text.replace("@", AT_SIGN).split())
+    data = line.encode("utf-8", "replace")
+    if len(data) <= limit:
+        return data.decode()
+    start = data[:limit].decode("utf-8", "ignore")
+    whole_words = start.rpartition(" ")[0]
+    return whole_words if len(whole_words) > len(start) - 15 > 0 else start

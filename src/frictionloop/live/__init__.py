@@ -1,0 +1,1 @@
+"""The loop while people work: the hook, its snapshot and spool, and the worker behind it."""

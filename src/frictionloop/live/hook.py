@@ -1,0 +1,80 @@
+"""What a feature is given while a hook runs. Like all of the hot path, it imports only what the kernel may."""
+
+import marshal
+import time
+
+from frictionloop.kernel import hook_files
+from frictionloop.kernel.hook_call import Answer, Call
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from frictionloop.kernel.scoring import Judgement
+
+
+class Hook:
+    """One call, the answer so far, and what is known about its project."""
+
+    judgement: "Judgement | None" = None  # of a typed prompt
+    capturing = True  # False once the person has opted out: nothing is then recorded or handed over
+    wakes_worker = False
+
+    def __init__(self, call: Call, snapshot: "dict[str, Any]") -> None:
+        self.call = call
+        self.answer = Answer()
+        self.now = time.time()
+        self.project: str = snapshot["project"]
+        self.checkout: str = snapshot["checkout"]
+        self.records: list[dict[str, Any]] = []
+        self.messages: list[dict[str, Any]] = []
+        self._parts: dict[str, bytes] = snapshot["parts"]
+        self._notes: dict[str, tuple[dict[str, Any], bytes]] = {}
+
+    def part(self, name: str) -> "Any":
+        """A feature's share of the snapshot, or None. Each call decodes it afresh."""
+        return marshal.loads(self._parts[name]) if name in self._parts else None
+
+    @property
+    def memory(self) -> "dict[str, Any]":
+        """This conversation's notes."""
+        return self.notes(f"conversation {self.call.session}")
+
+    def notes(self, name: str) -> "dict[str, Any]":
+        """Plain values that outlast the call, saved if they were changed. No text of anyone's belongs here.
+
+        Of two hooks that change the same notes at once, the later wins. Notes unchanged for 30 days are dropped.
+        """
+        if name not in self._notes:
+            found = hook_files.load(_notes_path(name))
+            notes = found if isinstance(found, dict) else {}
+            self._notes[name] = (notes, _fingerprint(notes))
+        return self._notes[name][0]
+
+    def record(self, feature: str, **fields: "Any") -> None:
+        """Spool ids, counts and verdicts, never text, for the feature's `absorb` when the worker next runs."""
+        if self.capturing:
+            self.records.append(self.envelope(feature, fields))
+
+    def hand_over(self, feature: str, **fields: "Any") -> None:
+        """Send JSON values to the feature's `absorb` at once, through a pipe. This is the only way out for text."""
+        if self.capturing:
+            self.messages.append(self.envelope(feature, fields))
+
+    def envelope(self, feature: str, fields: "dict[str, Any]") -> "dict[str, Any]":
+        call = self.call
+        where = {"project": self.project, "checkout": self.checkout}
+        return {"feature": feature, "host": call.host, "session": call.session, "time": self.now, **where, **fields}
+
+    def save_notes(self) -> None:
+        for name, (notes, before) in self._notes.items():
+            if _fingerprint(notes) != before:
+                hook_files.save(_notes_path(name), notes)
+
+
+def _notes_path(name: str) -> str:
+    return hook_files.live_path(f"notes/{hook_files.key(name)}")
+
+
+def _fingerprint(notes: "dict[str, Any]") -> bytes:
+    return marshal.dumps(notes, 2)  # later versions write equal values differently, by their reference counts

@@ -54,11 +54,13 @@ class Call:
     reply = ""  # the agent's last message: at a finish, and at a prompt if the host gives it
     tool: "Tool | None" = None
     aborted = False  # the person stopped this turn, so it must not be sent back to work
-    settings: "Mapping[str, Any]" = {}  # ours, where the host keeps some for us
+    settings: "Mapping[str, Any] | None" = None  # ours, where the host keeps some for us
+    note: "Mapping[str, Any] | None" = None  # what its transcript will lack, for the host's `journal.append`
 
     shows_notices = True  # the person will see `Answer.notice`
     keeps_context = True  # injected text stays in the conversation, so that once is enough
-    records_results = True  # the transcript says how tool calls ended
+    warns_before_tool = True  # if not, a warning is held back and given after the tool has run
+    chat = False  # a conversation between people and an assistant, rather than coding work
 
     def __init__(self, host: str, event: "Moment", session: str, folder: str) -> None:
         self.host = host
@@ -71,6 +73,7 @@ class Answer:
     """What to say. A codec drops whatever its host cannot do at that event."""
 
     context = ""  # for the model. Before a tool, it is a warning that does not stop the call
+    style = ""  # how to word replies. Where context is kept, it joins `context` before the codec sees it
     notice = ""  # for the person alone
     # A prompt is not sent and the person reads this; a tool is refused, or a finish sent back, and the model reads it.
     stop = ""

@@ -149,13 +149,38 @@ class Check(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
 
     kind: Literal["command", "path", "content", "before"]
     commands: list[str] = []  # command: the banned words. before: one of these must have succeeded
+    unless: list[str] = []  # command: forms of it that are fine
     instead: str = ""
     paths: list[str] = []  # path, content: the files. before: one of these must have changed
-    text: str = ""  # content: the banned text
+    texts: list[str] = []  # content: the banned text
     on: Literal["edit", "commit", "pr", "finish"] | None = None  # path: edit or commit. before: the moment
     branches: list[str] = []  # only on these branches
-    tracked: bool | None = None  # only for files that git tracks, or only for those that it does not
+    tracked: bool | None = None  # only for files that are already committed, or only for those that are not
     when_changed: list[str] = []  # only when one of these paths has changed
+
+    def __post_init__(self) -> None:
+        """Refuse a check that could never fire, or that holds a setting which its kind would ignore."""
+        needs, takes, moments = _CHECK_FIELDS[self.kind]
+        lists = {name: value for name in self.__struct_fields__ if isinstance(value := getattr(self, name), list)}
+        if not any(lists[name] for name in needs):
+            raise ValueError(f"a {self.kind} check needs {' or '.join(needs)}")
+        for name in ("commands", "unless", "paths", "texts", "tracked"):
+            if getattr(self, name) not in ([], None) and name not in (*needs, *takes):
+                raise ValueError(f"a {self.kind} check takes no {name}")
+        if self.on and self.on not in moments:
+            raise ValueError(f"a {self.kind} check cannot apply on {self.on}")
+        for name, values in lists.items():
+            if len(values) > 50 or not all(value.strip() and len(value) <= 500 for value in values):
+                raise ValueError(f"{name} holds at most 50 entries, each of 1 to 500 characters")
+
+
+# By kind: the fields of which it needs one, the others that it takes, and its moments.
+_CHECK_FIELDS = {
+    "command": (("commands",), ("unless",), ()),
+    "path": (("paths",), ("tracked",), ("edit", "commit")),
+    "content": (("texts",), ("paths", "tracked"), ("edit",)),
+    "before": (("commands", "paths"), (), ("commit", "pr", "finish")),
+}
 
 
 class Rule(Struct, kw_only=True):

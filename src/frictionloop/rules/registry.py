@@ -1,0 +1,212 @@
+"""The rules in force at a place: the checkout's, the person's unmerged and personal ones, and hand-written ones."""
+
+import os
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from frictionloop.errors import FrictionError
+from frictionloop.hosts.instructions import instruction_hosts
+from frictionloop.model import Rule
+from frictionloop.projects import Place, known_projects, locate
+from frictionloop.rules import history, rule_files, tracking
+from frictionloop.rules.instructions import Item, Problem, documents, read_items, team_document
+from frictionloop.rules.matching import as_written, find_lines
+from frictionloop.rules.wording import key
+from frictionloop.store import Store
+from frictionloop.store import rules as stored
+from frictionloop.store.redaction import redact
+from frictionloop.store.rules import Record
+
+
+class Registry(Struct):
+    rules: list[Rule]
+    problems: list[Problem]
+    sources: list[Path]  # the answer stays the same while none of these changes; some may not exist
+    lineless: list[Rule] = []  # rule files whose line is gone
+
+
+def in_force(store: Store | None, place: Place) -> Registry:
+    """Without a store, the checkout's rule files alone. With one, its records are brought up to date too."""
+    checkout = Path(place.checkout)
+    filed, problems = rule_files.read_all(checkout, place.project)
+    records = {record.rule.id: record for record in stored.select(store, "", place.project)} if store else {}
+    pages = _Pages(checkout, problems)
+    filed = [_as_known(rule, records.get(rule.id)) for rule in filed if pages.add_named_by(rule)]
+    filed_ids = {rule.id for rule in filed}
+    # The rules whose only record is in the store.
+    kept = [each.rule for each in records.values() if each.rule.id not in filed_ids and _is_kept_in_store(each.rule)]
+    kept.sort(key=lambda rule: (rule.retired is not None, rule.origin == "hand-written"))
+    pages.add_loaded(kept, personal=store is not None)
+
+    team, own = ([rule for rule in kept if rule.personal == personal] for personal in (False, True))
+    lines = find_lines(filed + team, pages.items(personal=False)) | find_lines(own, pages.items(personal=True))
+    # A line in a file that cannot be read just now has not been deleted.
+    rules = [
+        as_written(rule, lines[rule.id]) if rule.id in lines else rule
+        for rule in filed + kept
+        if rule.id in lines or (rule.document in pages.unreadable and not rule.retired)
+    ]
+    holding = {rule.id for rule in rules}
+    registry = Registry(rules, problems, pages.sources(), [rule for rule in filed if rule.id not in holding])
+    if store:
+        claimed = {key(item.text) for item in lines.values()}
+        _track(
+            store, place, registry, records, filed, [item for item in pages.items() if key(item.text) not in claimed]
+        )
+        registry.sources += [stored.change_marker(store), *history.head_files(checkout)]
+    return registry
+
+
+def place_for(project: str) -> Place:
+    """The checkout at hand when it is one of this project's, and otherwise its main one."""
+    here = locate(Path.cwd())
+    return here if project in ("", here.project) else Place(project, project)
+
+
+def listed(store: Store, project: str | None, retired: bool = False) -> list[Rule]:
+    """The rules in force in a project, or in all, with the person's own. A project that is gone keeps its records."""
+    found: dict[tuple[str, str], Rule] = {}
+    projects = [project] if project else sorted({*known_projects(store), *stored.projects(store)})
+    present = [each for each in projects if os.path.isabs(each) and os.path.isdir(each)]
+    for place in [place_for(each) for each in present] or [Place(str(store.folder), str(store.folder))]:
+        found |= {(rule.project, rule.id): rule for rule in in_force(store, place).rules}
+    for rule in (record.rule for record in stored.select(store, "", *projects)):
+        if retired if rule.retired else rule.project not in ("", *present):
+            found.setdefault((rule.project, rule.id), rule)
+    return list(found.values())
+
+
+def find(store: Store, prefix: str) -> Rule:
+    """The one rule whose id begins so. The current project's come first."""
+    for project in (locate(Path.cwd()).project, None) if prefix else ():
+        rules = [rule for rule in listed(store, project, retired=True) if rule.id.lower().startswith(prefix.lower())]
+        rules = [rule for rule in rules if rule.id == prefix] or rules
+        if len(rules) > 1:
+            ids = ", ".join(rule.id for rule in rules[:5])
+            raise FrictionError(f"Several rules have an id that starts with {prefix!r}: {ids}. Give more of it.")
+        if rules:
+            return rules[0]
+    raise FrictionError(f"No rule has an id that starts with {prefix!r}. `fl rule list` lists them.")
+
+
+class _Pages:
+    """The documents that may hold a checkout's rules, each read once."""
+
+    def __init__(self, checkout: Path, problems: list[Problem]) -> None:
+        self._checkout, self._problems = checkout, problems
+        self._items: dict[Path, list[Item]] = {}
+        self._names: dict[str, Path] = {}
+        self.unreadable: set[str] = set()
+
+    def add_named_by(self, rule: Rule) -> bool:
+        """False, and a problem, when a rule file names something that is no document of this checkout."""
+        try:
+            if rule.document not in self._names:
+                path = self._names[rule.document] = team_document(self._checkout, rule.document)
+                self._add(path, path.relative_to(os.path.realpath(self._checkout)).as_posix())
+        except FrictionError as error:
+            name = rule_files.file_name(rule.id)
+            self._problems.append(Problem(name, f"{name} was skipped: {error}"))
+            return False
+        return True
+
+    def add_loaded(self, kept: Iterable[Rule], personal: bool) -> None:
+        for source in documents(self._checkout):
+            if personal or not source.personal:
+                self._add(source.path, source.name)
+        for rule in kept:
+            if rule.personal and rule.origin != "hand-written" and not rule.retired:
+                self._add(Path(rule.document), rule.document)
+
+    def items(self, personal: bool | None = None) -> list[Item]:
+        pages = (items for items in self._items.values() if items)
+        return [item for items in pages if personal in (None, os.path.isabs(items[0].document)) for item in items]
+
+    def sources(self) -> list[Path]:
+        hosts = instruction_hosts().values()
+        files = [self._checkout / rule_files.file_name(each) for each in rule_files.rule_ids(self._checkout)]
+        could_appear = [self._checkout / rule_files.FOLDER, *(self._checkout / host.PROJECT_FILE for host in hosts)]
+        return list(dict.fromkeys([*could_appear, *self._items, *files[: rule_files.MAX_RULES]]))
+
+    def _add(self, path: Path, name: str) -> None:
+        if path not in self._items:
+            try:
+                self._items[path] = read_items(path, name)
+            except FrictionError as error:
+                self._items[path] = []
+                self.unreadable.add(name)
+                self._problems.append(Problem(name, str(error)))
+
+
+def _is_kept_in_store(rule: Rule) -> bool:
+    return rule.personal or rule.origin == "hand-written"
+
+
+def _as_known(rule: Rule, record: Record | None) -> Rule:
+    """A rule file, with what only this person knows: where it came from, and to the second when."""
+    known = record.rule if record and not record.rule.personal else None
+    if known and known.origin != "hand-written":
+        return replace(rule, origin=known.origin, adopted=known.adopted)
+    return replace(rule, adopted=min(rule.adopted or time.time(), time.time()))
+
+
+def _track(
+    store: Store, place: Place, registry: Registry, records: dict[str, Record], filed: list[Rule], free: list[Item]
+) -> None:
+    """Record what is new, reworded, merged or deleted, and add the rules that hold without a rule file here."""
+    branches = tracking.Branches(place, records.values())
+    holding = {rule.id: rule for rule in registry.rules}
+    approved = {rule.id: rule for rule in filed}
+    skipped = {problem.file for problem in registry.problems}
+    held_words = {key(rule.text) for rule in registry.rules}
+    changed, superseded = [], []
+    for rule_id, before in ({rule.id: Record(rule) for rule in filed} | records).items():
+        record = Record(approved.get(rule_id, before.rule), before.unmerged_in)
+        holds = rule_id in holding
+        if holds and record.rule.origin == "hand-written":
+            record.rule = replace(holding[rule_id], line=0)
+        if record.unmerged_in is not None:
+            if before.rule.retired_because == tracking.DISCARDED and rule_id in branches.committed("--all"):
+                record.rule = replace(record.rule, retired=None, retired_because="")
+            record, unwritten = tracking.follow_unmerged(record, rule_id in approved, branches)
+            if unwritten and not holds and rule_files.file_name(rule_id) not in skipped:
+                registry.rules.append(record.rule)
+                held_words.add(key(record.rule.text))
+                holds = True
+        if holds:
+            record.rule = replace(record.rule, retired=None, retired_because="")
+        elif record.rule.origin == "hand-written" and key(record.rule.text) in held_words:
+            superseded.append(record.rule)
+            continue
+        elif before.rule.retired:
+            record.rule = before.rule
+        elif skipped.isdisjoint((rule_files.file_name(rule_id), rule_files.FOLDER)):
+            record.rule = _after_deletion(record, rule_id in approved, place, branches)
+        if rule_id not in records or _redacted(record) != before:
+            changed.append(record)
+    free = [item for item in free if key(item.text) not in held_words]
+    written = tracking.new_hand_written(place, free, {*records, *approved})
+    registry.rules += written
+    stored.delete(store, superseded)
+    stored.save(store, changed + [Record(rule) for rule in written])
+
+
+def _after_deletion(record: Record, has_file: bool, place: Place, branches: tracking.Branches) -> Rule:
+    """A rule that does not hold here is retired, unless it may just belong to another branch or checkout."""
+    rule = record.rule
+    if rule.personal:
+        here = tracking.owner(place, rule.document) == rule.project
+        return tracking.retired(rule, tracking.LINE_DELETED) if here else rule
+    if not branches.on_default():
+        return rule
+    if has_file or rule.origin == "hand-written":
+        return tracking.retired(rule, tracking.LINE_DELETED)
+    return tracking.retired(rule, tracking.FILE_DELETED)
+
+
+def _redacted(record: Record) -> Record:
+    return Record(replace(record.rule, text=redact(record.rule.text)), record.unmerged_in)

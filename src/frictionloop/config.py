@@ -1,6 +1,7 @@
 """The person's settings, from `config.toml` in the data folder. No repository can change them."""
 
 from pathlib import Path
+from typing import Literal
 from typing import Annotated
 
 import msgspec
@@ -37,10 +38,16 @@ class Rules(Section):
     max_lines: int = 200  # of an instruction file
 
 
+class Wrap(Section):
+    decision_backend: Literal["", "file-md", "file-jsonl", "disabled"] = ""
+    decision_file: str = ""
+
+
 class Config(Section):
     rules: Rules = field(default_factory=Rules)
     llm: Llm = field(default_factory=Llm)
     behavior: Behavior = field(default_factory=Behavior)
+    wrap: Wrap = field(default_factory=Wrap)
 
 
 def home() -> Path:

@@ -1,7 +1,17 @@
 """The `fl` program. It imports nothing until it knows the command, because some commands must start at once."""
 
+import sys
+
 
 def main() -> None:
+    if sys.argv[1:2] == ["plant"] and sys.argv[2:] not in (["--help"], ["-h"]):
+        import os
+
+        from frictionloop.trail.plant import plant_from_arguments
+
+        plant_from_arguments(sys.argv[2:])
+        os._exit(0)  # nothing is buffered, and an orderly shutdown takes longer than the work did
+
     from frictionloop.cli.main import run
 
     run()

@@ -1,0 +1,1 @@
+"""Breadcrumbs, command logs and the wrap. `fl plant` imports this file, so it imports nothing."""

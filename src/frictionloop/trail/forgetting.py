@@ -1,0 +1,35 @@
+"""The trail's part of `fl forget`. Call these before the store's rows go: they say what belongs to a project."""
+
+from frictionloop.phrasing import project_name
+from frictionloop.store import Store
+from frictionloop.trail import logs
+from frictionloop.trail.friction import id_of
+from frictionloop.trail.logs import CALIBRATION, FRICTION, OWN_FILES, PROPOSALS, RUNS, WRAPS, Record, own_folder
+from frictionloop.trail.plant import file_of
+
+
+def forget_event(event_id: str) -> None:
+    logs.remove(FRICTION, lambda entry: id_of(entry) == event_id)
+    (own_folder() / PROPOSALS).unlink(missing_ok=True)
+
+
+def forget_project(store: Store, project: str) -> None:
+    ids = set(store.column("SELECT id FROM events WHERE project = ?", project))
+
+    def names_it(record: Record) -> bool:
+        return record.get("project_dir") in (project, project_name(project))
+
+    logs.remove(FRICTION, lambda entry: names_it(entry) or id_of(entry) in ids)
+    logs.remove(CALIBRATION, lambda mark: logs.text_of(mark, "id") in ids)
+    logs.remove(RUNS, names_it)
+    logs.remove(WRAPS, lambda wrap: wrap.get("project") == project)
+    for session in filter(None, store.column("SELECT session FROM conversations WHERE project = ?", project)):
+        (own_folder() / file_of(session)).unlink(missing_ok=True)
+    (own_folder() / PROPOSALS).unlink(missing_ok=True)
+
+
+def forget_all() -> None:
+    """Decisions stay: the person wrote them to be kept."""
+    for pattern in (*OWN_FILES, PROPOSALS, "wraps/*.md"):
+        for path in own_folder().glob(pattern):
+            path.unlink(missing_ok=True)

@@ -1,0 +1,161 @@
+"""The friction log: what tools report about their own commands, and the events that those entries become."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from uuid import uuid4
+
+import msgspec
+from msgspec import Struct
+
+from frictionloop.errors import FrictionError
+from frictionloop.kernel.redaction import redact
+from frictionloop.model import LOGGED_KINDS, Confidence, Event, stable_id
+from frictionloop.phrasing import clipped, project_name
+from frictionloop.projects import Atlas, known_projects, locate
+from frictionloop.store import Store, events, exclusions
+from frictionloop.trail import journal
+from frictionloop.trail.logs import CALIBRATION, FRICTION, OWN_NAME, Logs, Record, audit_fields, text_of, time_of
+from frictionloop.trail.triggers import WEIGHTS, confidence_of
+
+ABANDONED = "command_abandoned"
+_NEED_A_QUOTE = ("repeat_question", "rephrase_requested")
+_QUOTE_CHARS = 500
+_OWN_RUN = str(uuid4())  # one process is one run of one of our commands
+
+
+class _Required(Struct):
+    run: str = msgspec.field(name="sessionUUID")
+    friction_type: str
+    confidence: Confidence
+    symptom: str
+    command: str | None = None
+    project_dir: str | None = None
+    complement_involved: str | None = None
+    key_decisions_at_log_time: list[str] | None = None
+
+
+def check(given: Record) -> None:
+    """Refuse an entry that breaks the contract: a miss is cheaper than a false event."""
+    try:
+        entry = msgspec.convert(given, _Required)
+    except msgspec.ValidationError as error:
+        raise FrictionError(f"Entry rejected: {error}") from error
+    if entry.friction_type not in LOGGED_KINDS:
+        raise FrictionError(f"Entry rejected: friction_type must be one of {', '.join(LOGGED_KINDS)}.")
+    if not entry.run.strip() or not entry.symptom.strip():
+        raise FrictionError("Entry rejected: sessionUUID and symptom must not be blank.")
+    if entry.friction_type in _NEED_A_QUOTE and not (len(entry.symptom) > 20 and '"' in entry.symptom):
+        raise FrictionError(
+            f'Entry rejected: {entry.friction_type} needs a symptom of over 20 characters that quotes the "prior turn".'
+        )
+
+
+def complete(given: Record, tool: str = "") -> Record:
+    """The line for what a caller gave."""
+    check(given)
+    tool = tool or text_of(given, "plugin") or OWN_NAME
+    command = given.get("command") or "unknown"
+    return {
+        **given,
+        "command": command,
+        "confidence": confidence_of(tool, command, given["friction_type"], given["confidence"]),
+        **audit_fields(tool, text_of(given, "plugin_version")),
+        "project_dir": given.get("project_dir") or Path.cwd().name,
+    }
+
+
+def log(store: Store, given: Record, tool: str = "") -> bool:
+    """`fl log`: write the line and its event. False when the person has opted out here."""
+    entry = complete(given, tool)
+    (event,) = as_events(store, [entry], "log")
+    if exclusions.load(store).covers(event.project, event.session, event.time):
+        return False
+    journal.append(FRICTION, entry)
+    events.add(store, [event])
+    return True
+
+
+def note(command: str, friction_type: str, symptom: str, project: str = "", confidence: Confidence = "low") -> None:
+    """Log friction with one of our own commands, for `fl evolve`. Never raises.
+
+    It says nothing about the person's project, so it makes no event.
+    """
+    with suppress(FrictionError, OSError):
+        given = {
+            "sessionUUID": _OWN_RUN,
+            "command": command,
+            "friction_type": friction_type,
+            "confidence": confidence,
+            "symptom": clipped(redact(symptom), _QUOTE_CHARS),
+            "project_dir": project and project_name(project),
+        }
+        journal.append(FRICTION, complete(given))
+
+
+def id_of(entry: Record) -> str:
+    """The id of an entry and of its event, the same in every copy of the line."""
+    parts = (text_of(entry, key) for key in ("sessionUUID", "timestamp", "command", "friction_type", "symptom"))
+    return stable_id("log", *map(redact, parts))
+
+
+def as_events(store: Store, entries: Iterable[Record], origin: str) -> list[Event]:
+    """The events of entries that have passed `check`."""
+    known = known_projects(store)
+    return [
+        Event(
+            id=id_of(entry),
+            turn_id=id_of(entry),
+            session=entry["sessionUUID"],
+            project=_project_called(store, text_of(entry, "project_dir"), known),
+            host=text_of(entry, "plugin") or OWN_NAME,
+            time=time_of(entry),
+            kind=entry["friction_type"],
+            source="tool" if entry["friction_type"] == ABANDONED else "person",
+            confidence=entry["confidence"],
+            quote=clipped(redact(entry["symptom"]), _QUOTE_CHARS),
+            action=text_of(entry, "command"),
+            score=WEIGHTS[entry["confidence"]],
+            durable=WEIGHTS[entry["confidence"]],
+            origin=origin,
+        )
+        for entry in entries
+    ]
+
+
+def believed(store: Store, logs: Logs, since: float) -> list[Record]:
+    """Every tool's entries since then, less those that were marked as false positives, dismissed or forgotten."""
+    entries = logs.every_tool(FRICTION, since)
+    dismissed = {text_of(mark, "id") for mark in logs.ours(CALIBRATION)} | exclusions.load(store).events
+    dismissed |= set(store.column(f"SELECT id FROM events WHERE time >= ? AND NOT {events.NOT_DISMISSED}", since))
+    return [
+        entry
+        for entry in entries
+        if text_of(entry, "friction_type") in LOGGED_KINDS
+        and text_of(entry, "confidence") in WEIGHTS
+        and id_of(entry) not in dismissed
+    ]
+
+
+def mark_false_positive(store: Store, prefix: str) -> Record:
+    """Stop counting the one entry whose id begins so."""
+    entries = {id_of(entry): entry for entry in Logs().every_tool(FRICTION)}
+    ids = [id for id in entries if prefix and id.startswith(prefix.lower())]
+    if len(ids) != 1:
+        problem = "Several entries have" if ids else "No entry has"
+        raise FrictionError(f"{problem} an id that starts with {prefix!r}. `fl evolve` lists them.")
+    journal.append(CALIBRATION, {**audit_fields(), "id": ids[0], "calibration": "false_positive"})
+    events.set_verdict(store, ids, "no")
+    return entries[ids[0]]
+
+
+def _project_called(store: Store, name: str, known: list[str]) -> str:
+    """The logs name a project by its folder's last part alone."""
+    if os.path.isabs(name):
+        return Atlas(store).place(name).project
+    here = locate(Path.cwd())
+    if name in (".", Path.cwd().name, project_name(here.checkout), project_name(here.project)):
+        return here.project
+    matches = [project for project in known if project_name(project) == name]
+    return matches[0] if len(matches) == 1 else name

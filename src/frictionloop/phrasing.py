@@ -4,6 +4,7 @@ import time
 from datetime import UTC, datetime
 
 DAY = 86_400
+_VISIBLE_ASCII = "".join(map(chr, range(33, 127)))
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -24,11 +25,17 @@ def day(seconds: float) -> str:
 
 
 def clipped(text: str, limit: int) -> str:
-    """The start of the text. Redact first: half a secret is no longer recognised."""
+    """The start of the text. No word is cut in two, because half a secret is no longer recognised as one."""
     text = text.strip()
-    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+    return text if len(text) <= limit else text[:limit].rstrip(_VISIBLE_ASCII)[: limit - 1].rstrip() + "…"
 
 
 def project_name(project: str) -> str:
     """The last part of the path, whichever system recorded it."""
     return project.replace("\\", "/").rstrip("/").rpartition("/")[2] or project or "(no folder)"
+
+
+def ending(text: str, limit: int) -> str:
+    """The end of the text, likewise from a whole word."""
+    text = text.strip()
+    return text if len(text) <= limit else text[-limit:].lstrip(_VISIBLE_ASCII).lstrip()

@@ -60,22 +60,40 @@ def known_projects(store: Store) -> list[str]:
     )
 
 
+def join_subfolders(store: Store) -> None:
+    """Of folders that are gone, one inside another that was on a git branch belongs to that one's project."""
+    repositories = dict(store.rows("SELECT folder, project FROM folders WHERE had_branch"))
+    for project in store.column("SELECT DISTINCT project FROM folders"):
+        outer = next((each for each in _folders_above(project) if each in repositories), None)
+        if outer is None or os.path.isdir(outer) or os.path.isdir(project) or repositories[outer] == project:
+            continue
+        with store.transaction():
+            for table in ("folders", "conversations"):
+                store.write(f"UPDATE {table} SET checkout = ? WHERE checkout = ?", outer, project)
+            for table in store.tables_with("project"):
+                store.write(
+                    f"UPDATE OR REPLACE {table} SET project = ? WHERE project = ?", repositories[outer], project
+                )
+
+
+def _folders_above(folder: str) -> list[str]:
+    """Outermost first, whichever system wrote the path."""
+    return [folder[: slash.start()] for slash in re.finditer(r"[\\/]", folder) if slash.start()]
+
+
 class Atlas:
     """Places for the folders that transcripts recorded, which may be gone or from another machine."""
 
-    def __init__(self, remembered: dict[str, Place]) -> None:
-        self._remembered = remembered
-        self.found: dict[str, Place] = {}
-
-    @classmethod
-    def load(cls, store: Store) -> "Atlas":
-        rows = store.rows("SELECT folder, project, checkout FROM folders")
-        return cls({folder: Place(project, checkout) for folder, project, checkout in rows})
+    def __init__(self, store: Store) -> None:
+        rows = store.rows("SELECT folder, project, checkout, had_branch FROM folders")
+        self._remembered = {folder: Place(project, checkout) for folder, project, checkout, _ in rows}
+        self._repositories = {folder for folder, _, _, had_branch in rows if had_branch}
+        self._found: dict[str, Place] = {}
 
     def place(self, folder: str, branch: str = "") -> Place:
-        if folder not in self.found:
-            self.found[folder] = self._work_out(folder, branch)
-        return self.found[folder]
+        if folder not in self._found:
+            self._found[folder] = self._work_out(folder, branch)
+        return self._found[folder]
 
     def _work_out(self, folder: str, branch: str) -> Place:
         on_this_disk = os.path.isabs(folder)
@@ -85,6 +103,9 @@ class Atlas:
             return self._remembered[folder]
         if worktree := _WORKTREE.match(folder):
             return Place(self.place(worktree[1]).project, worktree[0])
+        for outer in _folders_above(folder):
+            if outer in self._repositories and not os.path.isdir(outer):
+                return self._remembered[outer]
         if on_this_disk and (place := _repository_around(os.path.realpath(folder)) or self._owner(folder, branch)):
             return place
         return Place(folder, folder)
@@ -92,9 +113,6 @@ class Atlas:
     def _owner(self, folder: str, branch: str) -> Place | None:
         """The repository whose deleted worktree this was."""
         gone = Path(folder)
-        for checkout in (gone, *gone.parents):
-            if (known := self._remembered.get(str(checkout))) and known.project != known.checkout:
-                return known
         while not gone.parent.is_dir() and gone.parent != gone:
             gone = gone.parent
         neighbours = [str(each.parent) for each in gone.parent.glob("*/.git/")]

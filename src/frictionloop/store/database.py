@@ -57,6 +57,8 @@ class Store:
     def write_many(self, statement: str, rows: Cleared | Iterable[Sequence[Value]]) -> int:
         """The same for many rows. Scans clear theirs beforehand, on all cores."""
         cleared = rows if isinstance(rows, Cleared) else clear(rows)
+        if not cleared.rows:
+            return 0
         with self.transaction():
             return self._db.executemany(statement, cleared.rows).rowcount
 
@@ -76,6 +78,12 @@ class Store:
 
     def set_meta(self, key: str, value: str) -> None:
         self.write("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, value)
+
+    def tables_with(self, column: str) -> list[str]:
+        """Every table that has such a column, so that no feature's data is overlooked."""
+        query = """SELECT tables.name FROM sqlite_schema AS tables, pragma_table_info(tables.name) AS columns
+                   WHERE tables.type = 'table' AND columns.name = ?"""
+        return self.column(query, column)
 
     def purge_log(self) -> None:
         """Deleted rows are overwritten in the database, but linger in its write-ahead log until this."""

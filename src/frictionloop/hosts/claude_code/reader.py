@@ -21,7 +21,7 @@ _OURS = re.compile(
     rb'|"type": ?"(?:user|assistant)",[^\n]{0,600}"message": ?\{'
 )
 # Before this version, a message absorbed into a running turn left only its queue operations.
-_FIRST_WITH_QUEUED_ATTACHMENTS = (2, 1, 90)
+_FIRST_WITH_QUEUED_ATTACHMENTS = (2, 1, 93)
 
 
 def roots() -> list[Path]:

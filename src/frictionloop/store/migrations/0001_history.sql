@@ -7,14 +7,18 @@ CREATE TABLE sources (
     path TEXT PRIMARY KEY,
     host TEXT NOT NULL,
     stamp TEXT NOT NULL,
-    project TEXT NOT NULL,
     bad_lines INTEGER NOT NULL,
     long_lines INTEGER NOT NULL,
     progress BLOB NOT NULL
 );
 
 -- Remembered, so that a worktree still belongs to its project once it is deleted.
-CREATE TABLE folders (folder TEXT PRIMARY KEY, project TEXT NOT NULL, checkout TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE folders (
+    folder TEXT PRIMARY KEY,
+    project TEXT NOT NULL,
+    checkout TEXT NOT NULL,
+    had_branch INTEGER NOT NULL
+) WITHOUT ROWID;
 
 CREATE TABLE conversations (
     host TEXT NOT NULL,

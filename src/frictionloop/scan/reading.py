@@ -1,0 +1,147 @@
+"""One file's new steps, as rows ready for the store. This is the work that is spread over the cores."""
+
+import sqlite3
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct, field
+from msgspec.structs import astuple
+
+from frictionloop.detect.detector import Memory, detect, pause
+from frictionloop.detect.findings import Findings
+from frictionloop.errors import FrictionError
+from frictionloop.hosts.protocol import Bookmark, readers
+from frictionloop.model import Conversation, Step
+from frictionloop.projects import Atlas, Place
+from frictionloop.scan.plan import Task
+from frictionloop.store.exclusions import Exclusions
+from frictionloop.store.gate import Value, clear_document, clear_tables
+from frictionloop.store.history import Batch, Source
+
+_HEAD_BYTES = 64 * 1024
+# After this many steps the rows are handed over, so that memory does not grow with the file.
+_STEPS_PER_HANDOVER = 40_000
+
+
+class Position(Struct):
+    bookmark: Bookmark = field(default_factory=Bookmark)
+    memories: dict[str, Memory] = {}  # by session: a database holds many
+    time: float = 0.0
+
+
+class Context(Struct):
+    atlas: Atlas
+    exclusions: Exclusions
+
+
+class _Stretch(Struct):
+    """What this reading has found of one conversation."""
+
+    findings: Findings
+    place: Place
+    model: str = ""
+    started: float = 0.0
+    ended: float = 0.0
+
+
+def read_task(task: Task, context: Context) -> Batch | str:
+    """The rows, or why the file could not be read."""
+    try:
+        return _read(task, context)
+    except OSError as error:
+        return f"{task.path}: {error.strerror or error}"
+    except (FrictionError, sqlite3.Error, ValueError) as error:
+        return f"{task.path}: {error}"
+
+
+def _read(task: Task, context: Context) -> Batch:
+    host = task.host if task.progress else _recognised(task)
+    if not host:
+        return Batch(Source(task.path, "", task.stamp))
+    position = _resumed(task)
+    stretches: dict[str, _Stretch] = {}
+    folders: list[tuple[Value, ...]] = []
+    steps, finished = 0, True
+    for conversation in readers()[host].read(Path(task.path), position.bookmark):
+        if conversation.session not in stretches:
+            place = context.atlas.place(conversation.cwd, conversation.branch)
+            stretches[conversation.session] = _Stretch(Findings(host, conversation.session, place.project), place)
+            folders.append((conversation.cwd, *place, conversation.branch not in ("", "HEAD")))
+        _follow(conversation, stretches[conversation.session], position, task, context.exclusions)
+        steps += len(conversation.steps)
+        if steps >= _STEPS_PER_HANDOVER and position.bookmark.offset:
+            finished = False
+            break
+    return _batch(task, host, finished, position, list(stretches.values()), folders, context.exclusions)
+
+
+def _recognised(task: Task) -> str:
+    path = Path(task.path)
+    with path.open("rb") as file:
+        head = file.read(_HEAD_BYTES)
+    candidates = sorted(readers().items(), key=lambda item: item[0] != task.host)
+    return next((host for host, reader in candidates if reader.recognises(path, head)), "")
+
+
+def _resumed(task: Task) -> Position:
+    try:
+        position = msgspec.msgpack.decode(task.progress, type=Position)
+    except msgspec.DecodeError:  # none yet, or from a version that kept other things: reading again is harmless
+        return Position()
+    return position if position.bookmark.offset else Position()
+
+
+def _follow(
+    conversation: Conversation, stretch: _Stretch, position: Position, task: Task, excluded: Exclusions
+) -> None:
+    steps = _timed(conversation.steps, position, task.modified)
+    project, session = stretch.place.project, conversation.session
+    if excluded.of(project, session):
+        steps = [step for step in steps if not excluded.covers(project, session, step.time)]
+    if not steps:
+        return
+    memory = position.memories.setdefault(session, Memory())
+    detect(steps, memory, stretch.findings, conversation.cwd, conversation.subagent)
+    stretch.started, stretch.ended = stretch.started or steps[0].time, steps[-1].time
+    if not conversation.subagent:
+        stretch.model = conversation.model or stretch.model
+
+
+def _timed(steps: list[Step], position: Position, file_time: float) -> list[Step]:
+    """A step without a time takes the one before it, else the first known, else the file's."""
+    latest = position.time or next((step.time for step in steps if step.time), file_time)
+    for step in steps:
+        if step.time:
+            latest = step.time
+        else:
+            step.time = latest
+    position.time = latest
+    return steps
+
+
+def _batch(
+    task: Task,
+    host: str,
+    finished: bool,
+    position: Position,
+    stretches: list[_Stretch],
+    folders: list[tuple[Value, ...]],
+    excluded: Exclusions,
+) -> Batch:
+    conversations, turns, events, actions = [], [], [], []
+    for stretch in stretches:
+        findings = stretch.findings
+        memory = position.memories.get(findings.session)
+        if not memory or memory.ours or not stretch.started:
+            continue
+        pause(memory, findings)
+        conversations.append((host, findings.session, *stretch.place, stretch.model, stretch.started, stretch.ended))
+        turns += [astuple(turn) for turn in findings.turns.values() if turn.id not in excluded.events]
+        events += [astuple(event) for event in findings.events.values() if event.id not in excluded.events]
+        actions += findings.outline.values()
+        if memory.exchange.open and not excluded.events.isdisjoint(list(findings.turns)[-1:]):
+            position.memories[findings.session] = Memory()
+    bookmark = position.bookmark
+    source = Source(task.path, host, task.stamp if finished else "", bookmark.bad_lines, bookmark.long_lines)
+    progress = clear_document(position if bookmark.offset else Position())
+    return Batch(source, progress, *clear_tables(folders, conversations, turns, events, actions))

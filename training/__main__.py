@@ -23,14 +23,15 @@ def main(corpus: Path, output: Path, without_dev: bool, judgements: Path | None)
     """Train the detector on CORPUS, a folder that holds train.jsonl and dev.jsonl."""
     real = read_corpus(corpus / "train.jsonl") + ([] if without_dev else read_corpus(corpus / "dev.jsonl"))
     trained = train(real)
+    unseen = trained.unseen(reply=True)
     write_atomically(output, trained.weights)
     click.echo(f"Wrote {output} ({len(trained.weights):,} bytes).")
-    click.echo(f"Cross-validated by owner, with the reply:\n{describe(real, trained.with_reply)}")
-    click.echo(f"Without the reply:\n{describe(real, trained.live)}")
+    click.echo(f"Cross-validated by owner, with the reply:\n{describe(*unseen)}")
+    click.echo(f"Without the reply:\n{describe(*trained.unseen(reply=False))}")
     if judgements:
         with judgements.open("w", encoding="utf-8") as file:
-            for example, judgement in zip(real, trained.with_reply, strict=True):
-                fields = {name: getattr(judgement, name) for name in Judgement.__slots__}
+            for example, judgement in zip(*unseen, strict=True):
+                fields = {name: getattr(judgement, name) for name in Judgement.__slots__ if name != "signals"}
                 print(json.dumps({"id": example.id} | fields), file=file)
 
 

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from frictionloop.kernel.cues import Evidence, read_message, read_reply
+from frictionloop.kernel.cues import Evidence, Lexicon, read_message, read_reply
 from frictionloop.kernel.scoring import SLOTS
 from training.examples import Example
-from training.lexicon import Lexicons
 
 # A column's scale sets how freely its weight may grow under one shared penalty. Chosen by cross-validation.
 SIGNAL_SCALE = 0.6
@@ -30,9 +29,9 @@ class Design:
     with_reply: sparse.csr_matrix
 
 
-def build_design(examples: Sequence[Example], lexicons: Lexicons) -> Design:
-    messages = [read_message(lexicons, *example.turn[:-1]) for example in examples]
-    replies = [read_reply(lexicons, example.next_assistant) if example.next_assistant else None for example in examples]
+def build_design(examples: Sequence[Example], lexicon: Lexicon) -> Design:
+    messages = [read_message(lexicon, *example.turn[:-1]) for example in examples]
+    replies = [read_reply(lexicon, example.next_assistant) if example.next_assistant else None for example in examples]
     uses = Counter(key for evidence in messages + replies if evidence for key in evidence.hashes)
     # What occurs once teaches nothing, and leaving it out keeps any one message from being read back.
     common = {key for key, count in uses.items() if count > 1}

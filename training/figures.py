@@ -11,7 +11,7 @@ from training.examples import Example
 
 def describe(examples: Sequence[Example], judgements: Sequence[Judgement]) -> str:
     kind, durable, level = (np.array([getattr(e, name) for e in examples]) for name in ("kind", "durable", "level"))
-    said = {name: np.array([getattr(j, name) for j in judgements]) for name in Judgement.__slots__}
+    said = {name: np.array([getattr(j, name) for j in judgements]) for name in Judgement.__slots__ if name != "signals"}
     friction, found = kind != "none", (kind != "none") & said["friction"]
     irritated = said["level"] >= 2
     figures = {

@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from frictionloop.kernel.scoring import HEADS, ROW, SLOTS, ZERO
 from training.design import Column, Design
 from training.examples import Example
-from training.lexicon import Lexicons
+from training.lexicon import CueTable
 
 Cuts = list[dict[str, float]]  # Without the reply, then with it.
 
@@ -58,13 +58,14 @@ def fit(examples: Sequence[Example], design: Design, chosen: np.ndarray) -> Fitt
     return Fitted(design.columns, np.array(weights).T, biases)
 
 
-def pack(fitted: Fitted, lexicons: Lexicons, cuts: Cuts) -> bytes:
+def pack(fitted: Fitted, lexicon: CueTable, cuts: Cuts) -> bytes:
     (signals, cues, slots), steps = zip(
         *(_quantize(fitted, family) for family in ("signal", "cue", "hash")), strict=True
     )
     empty = bytes([ZERO] * ROW)
     table = b"".join(slots.get(slot, empty) for slot in range(SLOTS))
-    return table + marshal.dumps((lexicons, signals, cues, steps, fitted.biases, cuts), _MARSHAL_VERSION)
+    arrays = np.array(lexicon.keys, "<u4").tobytes() + np.array(lexicon.places, "<u2").tobytes()
+    return table + arrays + marshal.dumps((lexicon.groups, signals, cues, steps, fitted.biases, cuts), _MARSHAL_VERSION)
 
 
 def _quantize(fitted: Fitted, family: str) -> tuple[dict[str | int, bytes], list[float]]:

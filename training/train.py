@@ -6,42 +6,56 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.model_selection import GroupKFold
 
+from frictionloop.kernel.cues import Lexicon
 from frictionloop.kernel.scoring import Estimate, Judgement, Model
 from training.cuts import choose_cuts
 from training.design import build_design
 from training.examples import Example, read_made_up
-from training.fit import fit, pack
-from training.lexicon import compile_lexicons
+from training.fit import Cuts, fit, pack
+from training.lexicon import compile_cues
 
 FOLDS = 6
 
 
 @dataclass(frozen=True)
+class Fold:
+    """Some owners' turns, and a model that saw none of them."""
+
+    turns: list[Example]
+    model: Model
+
+
+@dataclass(frozen=True)
 class Trained:
     weights: bytes
-    # Each real turn, as judged by a model that saw nothing by that turn's owner.
-    live: list[Judgement]
-    with_reply: list[Judgement]
+    folds: list[Fold]
+
+    def unseen(self, *, reply: bool) -> tuple[list[Example], list[Judgement]]:
+        """Every real turn, and its judgement by the model that saw nothing of its owner's."""
+        judgements = [fold.model.decide(estimate) for fold in self.folds for estimate in _estimates(fold, reply)]
+        return [turn for fold in self.folds for turn in fold.turns], judgements
 
 
 def train(real: Sequence[Example]) -> Trained:
-    lexicons = compile_lexicons()
+    cues = compile_cues()
     examples = [*real, *read_made_up()]
-    design = build_design(examples, lexicons)
-    everything = np.ones(len(examples), dtype=bool)
+    design = build_design(examples, Lexicon(*cues))
+    everything = np.arange(len(examples))
 
-    unseen: dict[int, tuple[Estimate, Estimate]] = {}
-    for _, held_out in GroupKFold(FOLDS).split(real, groups=[example.owner for example in real]):
-        chosen = everything.copy()
-        chosen[held_out] = False
-        model = Model(pack(fit(examples, design, chosen), lexicons, []))
-        for index in held_out:
-            turn = real[index].turn
-            unseen[index] = model.estimate(*turn[:-1], ""), model.estimate(*turn)
-    live, with_reply = zip(*(unseen[index] for index in range(len(real))), strict=True)
+    splits = [held_out for _, held_out in GroupKFold(FOLDS).split(real, groups=[turn.owner for turn in real])]
+    fits = [fit(examples, design, ~np.isin(everything, held_out)) for held_out in splits]
 
-    weights = pack(
-        fit(examples, design, everything), lexicons, [choose_cuts(real, live), choose_cuts(real, with_reply)]
-    )
-    decide = Model(weights).decide
-    return Trained(weights, list(map(decide, live)), list(map(decide, with_reply)))
+    def folds(cuts: Cuts) -> list[Fold]:
+        return [
+            Fold([real[index] for index in held_out], Model(pack(fitted, cues, cuts)))
+            for held_out, fitted in zip(splits, fits, strict=True)
+        ]
+
+    uncut = folds([])
+    turns = [turn for fold in uncut for turn in fold.turns]
+    cuts = [choose_cuts(turns, [each for fold in uncut for each in _estimates(fold, reply)]) for reply in (False, True)]
+    return Trained(pack(fit(examples, design, everything >= 0), cues, cuts), folds(cuts))
+
+
+def _estimates(fold: Fold, reply: bool) -> list[Estimate]:
+    return [fold.model.estimate(*turn.turn[:-1], turn.next_assistant if reply else "") for turn in fold.turns]

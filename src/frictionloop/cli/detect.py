@@ -1,7 +1,7 @@
 """`fl detect`: the words detector as a filter of JSON lines."""
 
 import json
-from typing import Any, TextIO
+from typing import Any, BinaryIO
 
 import click
 import msgspec
@@ -24,8 +24,8 @@ class _Turn(msgspec.Struct):
 
 
 @click.command("detect")
-@click.argument("file", type=click.File(encoding="utf-8-sig", errors="replace"), default="-")
-def detect(file: TextIO) -> None:
+@click.argument("file", type=click.File("rb"), default="-")
+def detect(file: BinaryIO) -> None:
     """Judge turns given as JSON lines, from FILE or standard input.
 
     Each line has `id` and `text`, and may have prev_assistant, prev_tools, after_interrupt, via, n and
@@ -42,12 +42,15 @@ def detect(file: TextIO) -> None:
             click.echo(json.dumps({"id": turn_id} | {name: getattr(judgement, name) for name in _FIELDS}))
 
 
-def _parse(line: str, number: int) -> _Turn:
+def _parse(line: bytes, number: int) -> _Turn:
     try:
-        record: Any = json.loads(line)  # Unlike msgspec, json takes the lone surrogates that real transcripts hold.
+        # Unlike msgspec, json takes the lone surrogates that real transcripts hold.
+        record: Any = json.loads(line.decode("utf-8-sig"))
         if isinstance(record, dict):
             record = {key: value for key, value in record.items() if value is not None}
         return msgspec.convert(record, _Turn)
+    except UnicodeDecodeError as error:
+        raise FrictionError(f"line {number} is not UTF-8 text. Save it as UTF-8.") from error
     except json.JSONDecodeError as error:
         raise FrictionError(f"line {number} is not JSON: {error.msg} at column {error.pos + 1}") from error
     except (ValueError, RecursionError) as error:

@@ -12,16 +12,52 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    # The hash of a cue phrase -> the names of its groups. The start of a longer phrase is there too, with none.
-    Lexicon = dict[int, tuple[str, ...]]
-
 CONTEXT = 300  # Characters read of a paste, of the end of the agent's last message and of the start of its reply.
 START, END = b"^", b"$"
+SAID, REPLY, BEFORE, PASTED, CAPITALS = range(5)  # The lexicon's sections, one for each kind of text.
+CUE_SLOTS = 1 << 15
 
 _OPENING = 8  # The tokens that open a message say most about it.
 _WORD_SEED, _STEM_SEED, _OPENING_SEED, _REPLY_SEED, _REPLY_OPENING_SEED = range(1, 6)
 _EDITING_TOOLS = ("edit", "write", "patch", "replace")
 _PILED_MARKS = ("!!", "??", "?!", "！！", "？？", "？！")
+
+
+class Lexicon:
+    """The written cues: a hash table that is read where it lies, since building a dict would slow the prompt hook.
+
+    `keys` holds the hash of every phrase and of every start of one, in the first free slot from its own.
+    For that slot, `groups[places[slot]]` names the phrase's groups.
+    """
+
+    __slots__ = ("_groups", "_keys", "_places")
+
+    def __init__(self, keys: "Sequence[int]", places: "Sequence[int]", groups: list[tuple[str, ...]]) -> None:
+        self._keys = keys
+        self._places = places
+        self._groups = groups
+
+    def find(self, section: int, stream: list[bytes]) -> set[str]:
+        """The groups of the section's phrases that occur in the tokens."""
+        keys, places, found, end = self._keys, self._places, set(), len(stream)
+        for following, phrase in enumerate(map(crc32, stream, [section] * end), 1):
+            slot = phrase % CUE_SLOTS
+            while key := keys[slot]:
+                if key != phrase:
+                    slot = (slot + 1) % CUE_SLOTS
+                    continue
+                found.add(places[slot])
+                if following == end:
+                    break
+                phrase = extend(phrase, stream[following])
+                slot = phrase % CUE_SLOTS
+                following += 1
+        return {name for place in found for name in self._groups[place]}
+
+
+def extend(phrase: int, token: bytes) -> int:
+    """The hash of a phrase with one more token. Plain chaining would give "no" + "t" the hash of "not"."""
+    return crc32(token, phrase ^ 1)
 
 
 class Evidence:
@@ -37,7 +73,7 @@ class Evidence:
 
 
 def read_message(
-    lexicons: "dict[str, Lexicon]",
+    lexicon: Lexicon,
     text: str,
     prev_assistant: str,
     prev_tools: "Sequence[str]",
@@ -48,19 +84,19 @@ def read_message(
     typed, pasted = split_pasted(text)
     typed, quoted = split_quoted(typed)
     said = [START, *tokens(typed), END]
-    cues = cues_in(said, lexicons["said"])
-    opening = cues if len(said) <= _OPENING else cues_in(said[:_OPENING], lexicons["said"])
+    cues = lexicon.find(SAID, said)
+    opening = cues if len(said) <= _OPENING else lexicon.find(SAID, said[:_OPENING])
 
     signals = {*cues, *map("opening ".__add__, opening), *_shape(typed, said), f"via:{via}"}
     if capitals := " ".join(filter(str.isupper, typed.split())):
-        signals |= cues_in(tokens(capitals), lexicons["capitals"])
+        signals |= lexicon.find(CAPITALS, tokens(capitals))
     if pasted or quoted:
         signals.add("pasted" if pasted else "quoted")
-        signals |= cues_in(tokens((pasted or quoted)[:CONTEXT]), lexicons["pasted"])
+        signals |= lexicon.find(PASTED, tokens((pasted or quoted)[:CONTEXT]))
     if after_interrupt:
         signals.add("interrupted")
     if prev_assistant or prev_tools:
-        signals.update(_what_came_before(prev_assistant[-CONTEXT:], prev_tools, lexicons["before"]))
+        signals.update(_what_came_before(prev_assistant[-CONTEXT:], prev_tools, lexicon))
     elif n == 0 and "said:no" not in cues:  # Whoever opens with "no" is answering something that we were not shown.
         signals.add("first message")
 
@@ -73,30 +109,11 @@ def read_message(
     return Evidence(signals, cues, hashes)
 
 
-def read_reply(lexicons: "dict[str, Lexicon]", next_assistant: str) -> Evidence:
+def read_reply(lexicon: Lexicon, next_assistant: str) -> Evidence:
     reply = [START, *tokens(next_assistant[:CONTEXT])]
     hashes = _words_and_pairs(reply[:_OPENING], _REPLY_OPENING_SEED)
     hashes.update(map(crc32, reply, [_REPLY_SEED] * len(reply)))
-    return Evidence(cues_in(reply, lexicons["reply"]), set(), hashes, share=0.5)
-
-
-def cues_in(stream: list[bytes], lexicon: "Lexicon") -> set[str]:
-    """The groups of the cue phrases that occur in the tokens."""
-    found: set[str] = set()
-    last = len(stream) - 1
-    for i, phrase in enumerate(map(crc32, stream)):
-        while phrase in lexicon:
-            found.update(lexicon[phrase])
-            if i == last:
-                break
-            i += 1
-            phrase = extend(phrase, stream[i])
-    return found
-
-
-def extend(phrase: int, token: bytes) -> int:
-    """The hash of a phrase with one more token. Plain chaining would give "no" + "t" the hash of "not"."""
-    return crc32(token, phrase ^ 1)
+    return Evidence(lexicon.find(REPLY, reply), set(), hashes, share=0.5)
 
 
 def _words_and_pairs(stream: list[bytes], seed: int) -> set[int]:
@@ -123,8 +140,8 @@ def _outright(opening: set[str], signals: set[str]) -> tuple[str, ...]:
     return ("outright",) if "said:outright" in opening else ()
 
 
-def _what_came_before(prev_assistant: str, prev_tools: "Sequence[str]", lexicon: "Lexicon") -> set[str]:
-    signals = cues_in(tokens(prev_assistant), lexicon)
+def _what_came_before(prev_assistant: str, prev_tools: "Sequence[str]", lexicon: Lexicon) -> set[str]:
+    signals = lexicon.find(BEFORE, tokens(prev_assistant))
     if prev_assistant.rstrip().endswith(("?", "？")):
         signals.add("was asked")
     if prev_tools:

@@ -4,8 +4,20 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-_MARKS = {"。": ".", "．": ".", "…": ".", "，": ",", "、": ",", "？": "?", "！": "!", "：": ":", "’": "", "—": ","}
-_PUNCTUATION = b'"#$%&()*+-/;<=>@[\\]^_`{|}~\t\r'
+_MARKS = {
+    "。": ".",
+    "．": ".",
+    "…": ".",
+    "，": ",",
+    "、": ",",
+    "？": "?",
+    "！": "!",
+    "：": ":",
+    "’": "",
+    "—": ",",
+    "・": ",",
+}
+_PUNCTUATION = b'"#$%&()*+-/;<=>@[\\]^_`{|}~\x1c\x1d\x1e\x1f'
 _TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 _SPACED_MARKS = ((b"\n", b" . "), (b". ", b" . "), (b"?", b" ? "), (b"!", b" ! "), (b",", b" , "), (b": ", b" : "))
 
@@ -41,16 +53,31 @@ def tokens(text: str) -> list[bytes]:
     """Lower-case words, single CJK characters and sentence marks, as UTF-8. Apostrophes are dropped."""
     text = text.lower()
     if not text.isascii():
-        text = text.translate(_SPACING)
+        text = _composed(text).translate(_SPACING)
     raw = text.encode().translate(_TO_SPACES, b"'") + b" "
     for mark, spaced in _SPACED_MARKS:
         raw = raw.replace(mark, spaced)
     return raw.split()
 
 
+def _composed(text: str) -> str:
+    """macOS can hand over "é", "ダ" or "아" in parts. Only such text pays for loading the Unicode tables."""
+    if not any(_is_combining(character) for character in set(text) if character > "\u02ff"):
+        return text
+    from unicodedata import normalize
+
+    return normalize("NFC", text)
+
+
+def _is_combining(character: str) -> bool:
+    return character < "\u0370" or "\u1160" <= character <= "\u11ff" or character in "\u3099\u309a"
+
+
 def words(text: str) -> list[str]:
     """Lower-case words without punctuation. A run of CJK characters becomes its overlapping pairs."""
     found, run = [], ""
+    if not text.isascii():
+        text = ",".join(text.split())  # A space ends a run, and would not survive as a token.
     for token in b" ".join(tokens(text)).decode().split():
         if is_cjk(token[0]):
             run += token

@@ -3,23 +3,27 @@
 import marshal
 import mmap
 
-from frictionloop.kernel.cues import read_message, read_reply
+from frictionloop.kernel.cues import CUE_SLOTS, Lexicon, read_message, read_reply
 from frictionloop.kernel.typed_text import LIMIT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Collection, Sequence
 
     from frictionloop.kernel.cues import Evidence
 
 WEIGHTS = __file__.rpartition("scoring.")[0] + "weights.bin"
 
-# The file is a table of SLOTS rows, one for each hash, followed by the marshalled rest of the model.
+# The file is a table of SLOTS rows, one for each hash, then the lexicon's two little-endian arrays, then the rest,
+# marshalled.
 # A row has one byte for each head, offset by ZERO. The last four heads are conditional on friction.
 HEADS = ("live", "with reply", "durable", "failure", "preference", "irritated")
 ROW = len(HEADS)
 SLOTS = 1 << 18
 ZERO = 128
+_KEYS = SLOTS * ROW
+_PLACES = _KEYS + 4 * CUE_SLOTS
+_REST = _PLACES + 2 * CUE_SLOTS
 
 _E = 2.718281828459045  # Importing math would cost the prompt hook more than a judgement does.
 _IRRITATION = frozenset(("said:exasperated", "said:abuse", "said:swear", "said:harsh", "capitals:shout", "piled marks"))
@@ -38,12 +42,23 @@ _REMEMBER = (
 
 
 class Judgement:
-    """`score` and `durable` are probabilities. `likely` marks the turns worth a language model's closer look."""
+    """`score` and `durable` are probabilities. `likely` marks the turns worth a language model's closer look.
 
-    __slots__ = ("confidence", "durable", "friction", "kind", "level", "likely", "score")
+    `signals` names what was noticed, such as "said:swear", "capitals:shout" or "piled marks".
+    """
+
+    __slots__ = ("confidence", "durable", "friction", "kind", "level", "likely", "score", "signals")
 
     def __init__(
-        self, friction: bool, kind: str, confidence: str, score: float, durable: float, level: int, likely: bool
+        self,
+        friction: bool,
+        kind: str,
+        confidence: str,
+        score: float,
+        durable: float,
+        level: int,
+        likely: bool,
+        signals: "Collection[str]" = (),
     ) -> None:
         self.friction = friction
         self.kind = kind
@@ -52,6 +67,7 @@ class Judgement:
         self.durable = durable
         self.level = level
         self.likely = likely
+        self.signals = signals
 
     def __repr__(self) -> str:
         return f"Judgement({', '.join(f'{name}={getattr(self, name)!r}' for name in self.__slots__)})"
@@ -60,9 +76,9 @@ class Judgement:
 class Estimate:
     """A turn's probabilities, before any threshold."""
 
-    __slots__ = ("durable", "heat", "kind", "replied", "score", "top_level")
+    __slots__ = ("durable", "heat", "kind", "replied", "score", "signals", "top_level")
 
-    def __init__(self, logits: list[float], signals: set[str], replied: bool) -> None:
+    def __init__(self, logits: list[float], signals: set[str], usual: "Collection[str]", replied: bool) -> None:
         live, with_reply, durable, failure, preference, irritated = [1 / (1 + _E**-logit) for logit in logits]
         if "outright" in signals:
             live, with_reply = 0.88 + 0.12 * live, 0.88 + 0.12 * with_reply
@@ -75,14 +91,17 @@ class Estimate:
         self.kind = max((correction, "correction"), (failure, "failure"), (preference, "preference"))[1]
         self.replied = replied
         # Too few turns are irritated to learn the signs, so the upper levels also need a written one.
-        self.top_level = 3 if "said:abuse" in signals else 1 if signals.isdisjoint(_IRRITATION) else 2
+        signs = _IRRITATION.intersection(signals).difference(usual)
+        self.top_level = 3 if "said:abuse" in signs else 2 if signs else 1
+        self.signals = signals
 
 
 class Model:
     def __init__(self, weights: "bytes | mmap.mmap") -> None:
         self._table = weights
-        rest = marshal.loads(memoryview(weights)[SLOTS * ROW :])
-        self._lexicons, self._signals, self._cues, self._steps, self._biases, self._cuts = rest
+        view = memoryview(weights)
+        groups, self._signals, self._cues, self._steps, self._biases, self._cuts = marshal.loads(view[_REST:])
+        self._lexicon = Lexicon(view[_KEYS:_PLACES].cast("I"), view[_PLACES:_REST].cast("H"), groups)
 
     def estimate(
         self,
@@ -93,13 +112,18 @@ class Model:
         via: str,
         n: int,
         next_assistant: str,
+        usual: "Collection[str]" = (),
     ) -> Estimate:
         logits = list(self._biases)
-        message = read_message(self._lexicons, text, prev_assistant, prev_tools, after_interrupt, via, n)
+        message = read_message(self._lexicon, text, prev_assistant, prev_tools, after_interrupt, via, n)
+        signals = message.signals
+        if usual:
+            message.signals = {name for name in signals if name.removeprefix("opening ") not in usual}
+            message.cues = message.cues.difference(usual)
         self._add(logits, message, range(ROW))
         if next_assistant:
-            self._add(logits, read_reply(self._lexicons, next_assistant), range(1, 2))
-        return Estimate(logits, message.signals, bool(next_assistant))
+            self._add(logits, read_reply(self._lexicon, next_assistant), range(1, 2))
+        return Estimate(logits, signals, usual, bool(next_assistant))
 
     def decide(self, estimate: Estimate) -> Judgement:
         score, heat, cuts = estimate.score, estimate.heat, self._cuts[estimate.replied]
@@ -108,7 +132,8 @@ class Model:
         confidence = "high" if score >= cuts["high"] else "medium" if score >= cuts["medium"] else "low"
         level = 0 if heat < cuts["curt"] or not friction else 1 if heat < cuts["irritated"] else estimate.top_level
         likely = score + estimate.durable >= cuts["likely"]
-        return Judgement(friction, kind, confidence, round(score, 4), round(estimate.durable, 4), level, likely)
+        score, durable = round(score, 4), round(estimate.durable, 4)
+        return Judgement(friction, kind, confidence, score, durable, level, likely, estimate.signals)
 
     def _add(self, logits: list[float], evidence: "Evidence", heads: range) -> None:
         table = self._table
@@ -135,15 +160,19 @@ def judge(
     via: str = "prompt",
     n: int = 1,
     next_assistant: str = "",
+    usual: "Collection[str]" = (),
 ) -> Judgement:
     """Judge what a person typed, given what the agent did just before and, if known, the start of its reply.
 
-    `n` is the turn's place in its conversation, from 0.
+    `n` is the turn's place in its conversation, from 0. `usual` names signals that are this person's normal manner:
+    they are reported but count for nothing.
     """
-    if text[:LIMIT].lstrip().lower().startswith(_REMEMBER):
+    if text[:LIMIT].lstrip("\ufeff").lstrip().lower().startswith(_REMEMBER):
         return Judgement(True, "preference", "high", 1.0, 1.0, 0, True)
     if not _shipped:
         with open(WEIGHTS, "rb", buffering=0) as file:
             _shipped.append(Model(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)))
     model = _shipped[0]
-    return model.decide(model.estimate(text, prev_assistant, prev_tools, after_interrupt, via, n, next_assistant))
+    return model.decide(
+        model.estimate(text, prev_assistant, prev_tools, after_interrupt, via, n, next_assistant, usual)
+    )

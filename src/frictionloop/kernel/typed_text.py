@@ -25,7 +25,7 @@ def typed_text(text: str, *, keep_quoted: bool = False) -> str:
 def split_pasted(text: str) -> tuple[str, str]:
     """The typed lines and the pasted lines of a message, from at most LIMIT of its characters."""
     if len(text) > LIMIT:
-        text = text[: LIMIT - _TAIL - 1] + "\n" + text[-_TAIL:]
+        text = _both_ends(text)
     typed, pasted = [], []
     for opening, closing in _BLOCKS:
         while opening in text:
@@ -56,6 +56,15 @@ def split_quoted(text: str) -> tuple[str, str]:
             kept.append(before + opening + inside + closed)
         text = "".join(kept) + text
     return text, "\n".join(quoted)
+
+
+def _both_ends(text: str) -> str:
+    head, tail = text[: LIMIT - _TAIL - 1], text[-_TAIL:]
+    opening, closing = _BLOCKS[0]
+    before, closed, after = tail.partition(closing)
+    if closed and opening not in before and head.rfind(opening) <= head.rfind(closing):
+        tail = after  # The paste began in the unread middle.
+    return head + "\n" + tail
 
 
 def _is_machine_line(line: str) -> bool:

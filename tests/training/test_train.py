@@ -1,0 +1,59 @@
+from pathlib import Path
+
+import pytest
+
+pytest.importorskip("sklearn", reason="training needs the train extra")
+
+from frictionloop.kernel.cues import SAID, START, Lexicon
+from frictionloop.kernel.features import tokens
+from frictionloop.kernel.scoring import WEIGHTS, Model
+from training.examples import read_corpus, read_made_up
+from training.lexicon import compile_cues
+from training.train import train
+
+
+@pytest.fixture(scope="module")
+def corpus(shared):
+    return read_corpus(shared / "corpus" / "train.jsonl"), read_corpus(shared / "corpus" / "dev.jsonl")
+
+
+def test_cues_match_whole_phrases_in_their_place():
+    def found(text):
+        return Lexicon(*compile_cues()).find(SAID, [START, *tokens(text)])
+
+    assert {"said:no", "said:meant"} <= found("No, I meant blue")
+    assert "said:no" not in found("say no, I meant")
+    assert "said:meant" not in found("I meander")
+
+
+def test_no_made_up_turn_is_listed_twice():
+    turns = [example.turn for example in read_made_up()]
+    assert len(set(turns)) == len(turns) > 1000
+
+
+def test_a_model_that_has_not_seen_dev_meets_the_targets(corpus):
+    known, dev = corpus
+    trained = train(known)
+    model = Model(trained.weights)
+    judged = [(turn, model.decide(model.estimate(*turn.turn))) for turn in dev]
+    said = [turn.kind != "none" for turn, judgement in judged if judgement.friction]
+    assert 2 * sum(said) / (len(said) + sum(turn.kind != "none" for turn in dev)) >= 0.60
+    assert _share(judgement.likely for turn, judgement in judged if turn.durable) >= 0.8
+
+    unseen = list(zip(*trained.unseen(reply=False), strict=True))
+    assert _share(judgement.level >= 2 for turn, judgement in unseen if turn.level == 0) < 0.01
+    assert _share(judgement.level >= 2 for turn, judgement in unseen if turn.level >= 2) >= 0.5
+    owners = [owner for fold in trained.folds for owner in {turn.owner for turn in fold.turns}]
+    assert len(owners) == len(set(owners))
+
+
+def test_the_shipped_weights_are_what_training_gives(corpus):
+    """Compared by their scores: another processor may round a few weights the other way."""
+    known, dev = corpus
+    rebuilt, shipped = Model(train(known + dev).weights), Model(Path(WEIGHTS).read_bytes())
+    assert max(abs(rebuilt.estimate(*turn.turn).score - shipped.estimate(*turn.turn).score) for turn in dev) < 0.03
+
+
+def _share(flags):
+    flags = list(flags)
+    return sum(flags) / len(flags)

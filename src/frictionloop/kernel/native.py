@@ -1,4 +1,4 @@
-"""Loading a package's compiled module alone. The Python around it imports `typing` and more, which a hook cannot pay."""
+"""Loading a package's compiled module alone. The Python around it imports `typing`, which a hook cannot afford."""
 
 import _imp
 import sys

@@ -71,7 +71,7 @@ def _parser() -> "Parser":
 
 
 class _Walk:
-    """Each visit takes the commands that must have succeeded to get there, and returns those that its success proves."""
+    """A visit takes the commands that must have succeeded to get there, and returns those its success proves."""
 
     def __init__(self) -> None:
         self.commands: list[Command] = []

@@ -30,6 +30,12 @@ _WRAPPERS = {
     "xargs": ("-I -n --max-args -P --max-procs -L -d --delimiter -a --arg-file -E -s -J", 0),
 }
 
+_RUNNERS = {
+    **dict.fromkeys(("uv", "poetry", "pipenv", "pipx", "pdm", "hatch", "rye", "pixi"), "run"),
+    **dict.fromkeys(("npm", "pnpm", "yarn", "bundle", "mise"), "exec dlx"),
+    "uvx": "",
+}
+
 # Options whose value is the next word, which must not be taken for a subcommand, a file or a flag.
 _VALUED = {
     "git": "-C -c --git-dir --work-tree --namespace --config-env",
@@ -63,6 +69,7 @@ _VALUED = {
     "aws": "--profile --region --output --endpoint-url",
     "gcloud": "--project --account --configuration",
     "python": "-c -W -X",
+    "python3": "-c -W -X",
     "sed": "-e --expression -f --file",
     "perl": "-e -E",
     "grep": "-e --regexp -f",
@@ -102,15 +109,29 @@ def wrapped_at(argv: "Sequence[str]") -> int:
     return at if at < len(argv) else 0
 
 
+def run_by(argv: "Sequence[str]") -> "Sequence[str]":
+    """The command that `uv run`, `bundle exec` or the like runs in the project's environment; empty if none."""
+    program = program_name(argv[0])
+    if program not in _RUNNERS:
+        return ()
+    words = Arguments(argv).words
+    if not _RUNNERS[program]:
+        return argv[argv.index(words[0], 1) :] if words else ()
+    if len(words) < 2 or words[0] not in _RUNNERS[program].split():
+        return ()
+    return argv[argv.index(words[1], argv.index(words[0]) + 1) :]
+
+
 class Arguments:
     """A command's arguments by role. In `git -C web push -fu origin`, the words are push and origin."""
 
-    __slots__ = ("flags", "values", "words")
+    __slots__ = ("doubtful", "flags", "values", "words")
 
     def __init__(self, argv: "Sequence[str]") -> None:
         self.words: list[str] = []  # subcommands and operands, in order
         self.flags: list[str] = []  # as written, without any `=value`
         self.values: dict[str, str] = {}  # by flag
+        self.doubtful: list[int] = []  # the words that may be a flag's value, of a program that we do not know
         program = program_name(argv[0]) if argv else ""
         valued = _VALUED.get(program, "").split()
         rest = iter(argv[1:])
@@ -125,6 +146,8 @@ class Arguments:
                     self.values[flag] = value
                 elif last in valued:
                     self.values[last] = next(rest, "")
+                elif program not in _VALUED:
+                    self.doubtful.append(len(self.words))
             else:
                 if not self.words:
                     # git's own options end at its subcommand: `git grep -c` takes no value.

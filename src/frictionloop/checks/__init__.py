@@ -1,0 +1,1 @@
+"""Rules that hold: their checks, backtests on history, and measures of effect."""

@@ -43,7 +43,24 @@ class Wrap(Section):
     decision_file: str = ""
 
 
+_Positive = Annotated[float, Meta(gt=0, le=10**6)]
+
+
+class Tone(Section, rename="camel"):
+    """The keys are spelt as in OpenClaw's settings, where they can be given too."""
+
+    default_language: str = "en"
+    max_response_length: Annotated[int, Meta(gt=0, le=10**6)] = 600
+    constraint_decay_hours: _Positive = 48
+    ban_ttl_hours: _Positive = 2
+    background_interval_minutes: _Positive = 15
+    prepend_system_context: bool = False
+    revise_replies: bool = False
+    infer_in_coding_agents: bool = False
+
+
 class Config(Section):
+    tone: Tone = field(default_factory=Tone)
     rules: Rules = field(default_factory=Rules)
     llm: Llm = field(default_factory=Llm)
     behavior: Behavior = field(default_factory=Behavior)

@@ -94,7 +94,7 @@ def import_names(text: str) -> Iterator[tuple[int, str]]:
 
 
 def with_imports(files: Iterable[InstructionFile], checkout: Path) -> list[InstructionFile]:
-    """Those of the files that exist, each followed by what it imports. A team's file never leads out of the checkout."""
+    """Those of the files that exist, each followed by what it imports. A team's file stays inside the checkout."""
     found: dict[str, InstructionFile] = {}
 
     def visit(file: InstructionFile, depth: int) -> None:

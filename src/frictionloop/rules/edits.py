@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from frictionloop.errors import FrictionError, UsageError
 from frictionloop.files import write_atomically
 from frictionloop.hosts.instructions import instruction_hosts
+from frictionloop.kernel.redaction import redact
 from frictionloop.model import Check, Mode, Rule
 from frictionloop.projects import Place
 from frictionloop.rules import registry, rule_files, tracking
@@ -23,7 +24,6 @@ from frictionloop.rules.plans import Change, Draft, Plan
 from frictionloop.rules.wording import clean, key
 from frictionloop.store import Store
 from frictionloop.store import rules as stored
-from frictionloop.store.redaction import redact
 from frictionloop.store.rules import Record
 
 RETIRED_BY_HAND = "you retired it"

@@ -43,7 +43,7 @@ def committed_rules(checkout: Path, revision: str, since: float) -> set[str]:
 
 
 def written_at(checkout: Path, documents: Collection[str], texts: Iterable[str]) -> dict[str, float]:
-    """When each list item entered these documents. Moving it, even between them, or changing its bullet is no change."""
+    """When each list item entered these documents. Moving it, even between them, or a new bullet is no change."""
     paths = [f":(literal){name}" for name in documents]
     log = try_git(checkout, "log", *PLAIN_LOG, "--reverse", "--format=%x00%at", "-p", "-U0", "--", *paths) or ""
     copies: Counter[str] = Counter()

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from frictionloop.errors import FrictionError
 from frictionloop.hosts.instructions import instruction_hosts
+from frictionloop.kernel.redaction import redact
 from frictionloop.model import Rule
 from frictionloop.projects import Place, known_projects, locate
 from frictionloop.rules import history, rule_files, tracking
@@ -18,7 +19,6 @@ from frictionloop.rules.matching import as_written, find_lines
 from frictionloop.rules.wording import key
 from frictionloop.store import Store
 from frictionloop.store import rules as stored
-from frictionloop.store.redaction import redact
 from frictionloop.store.rules import Record
 
 

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from frictionloop.errors import UsageError
 from frictionloop.kernel.features import words
+from frictionloop.kernel.redaction import redact
 from frictionloop.rules.markdown import leads_an_entry, outline
-from frictionloop.store.redaction import redact
 
 MAX_CHARS = 500
 CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)", re.DOTALL)

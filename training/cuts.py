@@ -7,7 +7,7 @@ import numpy as np
 from frictionloop.kernel.scoring import Estimate
 from training.examples import Example
 
-HIGH_RECALL = 0.21  # The surest fifth of friction, where precision is about 0.9.
+HIGH_RECALL = 0.20  # The surest fifth of friction, where precision is about 0.9.
 LIKELY_SHARE = 0.40
 CALM_READ_AS_CURT = 0.04
 CALM_READ_AS_IRRITATED = 0.008  # An upper bound, as only friction gets a level.

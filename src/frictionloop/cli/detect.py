@@ -48,7 +48,7 @@ def _parse(line: bytes, number: int) -> _Turn:
         record: Any = json.loads(line.decode("utf-8-sig"))
         if isinstance(record, dict):
             record = {key: value for key, value in record.items() if value is not None}
-        return msgspec.convert(record, _Turn)
+        return msgspec.convert(record, _Turn, strict=False)
     except UnicodeDecodeError as error:
         raise FrictionError(f"line {number} is not UTF-8 text. Save it as UTF-8.") from error
     except json.JSONDecodeError as error:

@@ -1,0 +1,1 @@
+"""OpenCode. Only its history is read."""

@@ -1,0 +1,101 @@
+"""OpenCode's sessions, their messages and each message's parts. The database's other tables hold credentials."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from msgspec.json import Decoder
+
+from frictionloop.errors import FrictionError
+from frictionloop.hosts.lines import decode
+from frictionloop.hosts.opencode.messages import Message, Part, Reading
+from frictionloop.hosts.protocol import STEPS_PER_BATCH, Bookmark
+from frictionloop.hosts.steps import in_batches
+from frictionloop.model import Conversation
+
+_MESSAGE, _PART, _ANY = Decoder(Message), Decoder(Part), Decoder(Any)
+# `opencode run` forbids questions, since nobody is there. It also answers no to every request for permission.
+_UNATTENDED = {"permission": "question", "pattern": "*", "action": "deny"}
+
+
+class _Session(NamedTuple):
+    id: str
+    parent: str | None
+    folder: str
+    permission: bytes | None
+    created: int
+    last_message: int | None
+
+
+def has_conversations(path: Path) -> bool:
+    try:
+        with closing(_connect(path)) as database:
+            database.execute("SELECT directory, message.data, part.data FROM session, message, part LIMIT 0")
+    except sqlite3.Error:
+        return False
+    return True
+
+
+def read(path: Path, bookmark: Bookmark) -> Iterator[Conversation]:
+    try:
+        with closing(_connect(path)) as database:
+            rows = database.execute(
+                """SELECT id, parent_id, directory, CAST(permission AS BLOB), time_created,
+                          (SELECT max(time_created) FROM message WHERE session_id = session.id)
+                   FROM session ORDER BY time_created"""
+            )
+            for session in map(_Session._make, rows.fetchall()):
+                yield from _conversations(database, session, bookmark)
+    except sqlite3.Error as error:
+        raise FrictionError(f"{path} could not be read ({error}).") from error
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
+
+
+def _conversations(database: sqlite3.Connection, session: _Session, bookmark: Bookmark) -> Iterator[Conversation]:
+    # A fork starts with copies of its parent's messages, which keep their times and so are older than it is.
+    since = int(bookmark.notes.get(session.id, session.created))
+    if session.last_message is None or session.last_message < since:
+        return
+    permissions = decode(session.permission or b"[]", _ANY)
+    reading = Reading(bool(session.parent), isinstance(permissions, list) and _UNATTENDED in permissions)
+    rows = database.execute(
+        """SELECT id, time_created, CAST(data AS BLOB) FROM message
+           WHERE session_id = ? AND time_created >= ? ORDER BY time_created, id""",
+        (session.id, since),
+    ).fetchall()
+    for position, (id, created, data) in enumerate(rows):
+        message, parts = decode(data, _MESSAGE), _parts(database, id, bookmark)
+        # A prompt typed ahead is stored while the answer before it is still being written.
+        if (
+            message
+            and not message.is_whole(parts)
+            and not any(b'"assistant"' in row[2] for row in rows[position + 1 :])
+        ):
+            break
+        bookmark.notes[session.id] = str(created + 1)
+        bookmark.offset += 1
+        if message:
+            reading.take(id, created / 1000, message, parts)
+        else:
+            bookmark.bad_lines += 1
+        if len(reading.steps) >= STEPS_PER_BATCH // 2:
+            yield from _batches(session, reading)
+    yield from _batches(session, reading)
+
+
+def _parts(database: sqlite3.Connection, message: str, bookmark: Bookmark) -> dict[str, Part]:
+    rows = database.execute("SELECT id, CAST(data AS BLOB) FROM part WHERE message_id = ? ORDER BY id", (message,))
+    parts = {id: decode(data, _PART) for id, data in rows}
+    bookmark.bad_lines += sum(part is None for part in parts.values())
+    return {id: part for id, part in parts.items() if part}
+
+
+def _batches(session: _Session, reading: Reading) -> Iterator[Conversation]:
+    steps, reading.steps = reading.steps, []
+    name = session.parent or session.id
+    return in_batches(Conversation("opencode", name, session.folder, steps, "", reading.model, reading.subagent))

@@ -1,0 +1,11 @@
+"""Reading JSON that a host or a model wrote, any field of which may be missing or mistyped. Hooks import this."""
+
+
+def text_at(value: object, *keys: str) -> str:
+    """The text under the first of these keys that has any."""
+    if isinstance(value, dict):
+        for key in keys:
+            text = value.get(key)
+            if text and isinstance(text, str):
+                return text
+    return ""

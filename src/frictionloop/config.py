@@ -1,8 +1,7 @@
 """The person's settings, from `config.toml` in the data folder. No repository can change them."""
 
 from pathlib import Path
-from typing import Literal
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct, field
@@ -32,6 +31,7 @@ class Llm(Section):
 class Behavior(Section):
     silent_mode: bool = False
     notification_cooldown_minutes: float = 10
+    nudges_per_day: int = 5
 
 
 class Rules(Section):

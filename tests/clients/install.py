@@ -5,6 +5,7 @@ python tests/clients/install.py [NAME...]
 
 import json
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,7 @@ PACKAGES = {
     "claude-code": ("@anthropic-ai/claude-code", "2.1.358"),
     "codex": ("@openai/codex", "0.177.4"),
     "gemini": ("@google/gemini-cli", "0.72.0"),
+    "promptfoo": ("promptfoo", "0.121.20"),
 }
 
 
@@ -29,6 +31,8 @@ def install(name):
     print(f"Installing {package} {version}", flush=True)
     (CLIENTS / name).mkdir(parents=True, exist_ok=True)
     options = ["--prefix", CLIENTS / name, "--no-audit", "--no-fund", "--no-package-lock", "--loglevel=error"]
+    if name == "promptfoo" and (sys.platform, platform.machine()) == ("linux", "x86_64"):
+        options += ["--omit=optional", "@libsql/linux-x64-gnu@0.5.29"]  # spares over a gigabyte of vendors' SDKs
     # A client that needs a newer Node than the system's has its own.
     path = os.pathsep.join([str(CLIENTS / name / "node" / "bin"), os.environ["PATH"]])
     command = [shutil.which("npm", path=path) or "npm", "install", *options, f"{package}@{version}"]

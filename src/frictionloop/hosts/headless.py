@@ -1,5 +1,6 @@
 """What an adapter provides so that its agent can answer one question: no tools, no hooks, no project files."""
 
+from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from msgspec import Struct
@@ -25,7 +26,7 @@ class Answer(Struct):
 
 
 class Invocation(Struct, kw_only=True):
-    """How to run the client, in an otherwise empty folder. The question's text goes to its standard input."""
+    """How to run the client in a folder of ours. The question's text goes to its standard input."""
 
     arguments: list[str]
     files: dict[str, str]  # written into that folder first
@@ -43,7 +44,7 @@ class CallFailed(FrictionError):
 class Headless(Protocol):
     PROGRAM: str
 
-    def invocation(self, question: Question, model: str) -> Invocation:
+    def invocation(self, question: Question, model: str, folder: Path) -> Invocation:
         """An empty model means the adapter's choice for that purpose."""
 
     def answer(self, output: str) -> Answer:

@@ -44,9 +44,9 @@ class Agent:
         if not program:
             raise CallFailed(f"`{self.name}` is not on PATH", lasting=True)
         model = self._settings.draft_model if question.purpose == "draft" else self._settings.classify_model
-        invocation = self._client.invocation(question, model)
         # Always the same folder, because clients keep a record of each one that they have run in.
         folder = home() / "model-calls" / self.name
+        invocation = self._client.invocation(question, model, folder)
         for name, text in invocation.files.items():
             write_atomically(folder / name, text.encode())
         limit = self._settings.timeout_seconds

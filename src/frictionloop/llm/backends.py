@@ -9,6 +9,7 @@ from frictionloop.errors import FrictionError, UsageError
 from frictionloop.hosts.headless import Answer, Question, clients
 from frictionloop.llm.agent import Agent
 from frictionloop.llm.server import Server
+from frictionloop.store import Store, llm
 
 DECLINED = "none"
 # Providers that need no base_url: the address, then the models that draft and classify unless others are named.
@@ -38,8 +39,11 @@ def never_asked(settings: Llm) -> bool:
     return not (settings.provider or settings.base_url or settings.api_key or settings.api_key_env)
 
 
-def installed_agents(settings: Llm) -> list[Agent]:
-    return [Agent(host, client, settings) for host, client in clients().items() if shutil.which(client.PROGRAM)]
+def installed_agents(settings: Llm, store: Store) -> list[Agent]:
+    """The agents on PATH, the one that the person uses most first."""
+    used = llm.conversations_by_host(store)
+    agents = [Agent(host, client, settings) for host, client in clients().items() if shutil.which(client.PROGRAM)]
+    return sorted(agents, key=lambda agent: -used.get(agent.host, 0))
 
 
 def named_agent(name: str, settings: Llm) -> Agent:

@@ -3,11 +3,14 @@
 import re
 from pathlib import Path
 
+from frictionloop.kernel.redaction import redact
+from frictionloop.kernel.typed_text import typed_text
 from frictionloop.model import Event
-from frictionloop.store.redaction import redact
 
-QUOTE_BYTES = 260
-CONTEXT_BYTES = 90
+QUOTE_BYTES = 240
+CONTEXT_BYTES = 80
+TERSE_BYTES = 40
+SELF_EXPLAINING_BYTES = 110
 # Agent clients upload the file that "@path" names, so an at sign travels as its full-width twin.
 AT_SIGN = "＠"
 
@@ -22,7 +25,8 @@ _FOLDERS = re.compile(
     )(?=[\w.*\[])""",
     re.VERBOSE | re.ASCII,
 )
-_DECORATION = re.compile(r"\*\*|\[Image #\d+\]|[\x00-\x1f\x7f-\x9f\ufeff]")
+_DECORATION = re.compile(r"\*\*|\[Image #\d+\]")
+_INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff]")
 _PILED_MARKS = re.compile(r"([^\w\s])\1{2,}")
 _COURTESY = re.compile(
     r"""^(?:(?:ah|oh|yes|ok(?:ay)?|sure|right|got\ it|understood|agreed|sorry|(?:good|great|fair)\ \w+
@@ -34,13 +38,17 @@ _COURTESY = re.compile(
 def excerpt(event: Event) -> str:
     """The words, and as much of what surrounded them as it takes to understand them."""
     label = _LABELS.get(event.kind, "")
-    quote = shortened(event.quote, QUOTE_BYTES, event.project)
-    line = label + quote
+    words = event.quote
+    if len(words.encode()) > QUOTE_BYTES:
+        words = typed_text(words, keep_quoted=True) or words
+    quote = shortened(words, CONTEXT_BYTES if event.kind == "clarification" else QUOTE_BYTES, event.project)
+    line, size = label + quote, len(quote.encode())
     # A long message explains itself. A terse one ("no, not that") means nothing without its context.
-    room = min(CONTEXT_BYTES, QUOTE_BYTES - len(quote.encode()))
-    if event.action and event.action not in event.quote and (label or len(quote.encode()) < 40):
-        line += " << " + shortened(event.action, CONTEXT_BYTES if label else 40, event.project)
-    if room >= 40 and (reply := shortened(_COURTESY.sub("", event.reply), room, event.project)):
+    if event.action and event.action not in event.quote and (label or size < TERSE_BYTES):
+        line += " << " + shortened(event.action, CONTEXT_BYTES if label else TERSE_BYTES, event.project)
+    if size < SELF_EXPLAINING_BYTES and (
+        reply := shortened(_COURTESY.sub("", event.reply), CONTEXT_BYTES, event.project)
+    ):
         line += " >> " + reply
     return line
 
@@ -57,7 +65,7 @@ def shortened(text: str, limit: int, project: str = "") -> str:
 
 
 def one_line(text: str, limit: int) -> str:
-    line = " ".join(text.replace("@", AT_SIGN).split())
+    line = " ".join(_INVISIBLE.sub(" ", text).replace("@", AT_SIGN).split())
     data = line.encode("utf-8", "replace")
     if len(data) <= limit:
         return data.decode()

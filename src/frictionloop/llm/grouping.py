@@ -1,6 +1,6 @@
 """The model step: send what is new in a project, and keep the themes that come back."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
@@ -45,14 +45,10 @@ class Outgoing:
         return sum(map(calls.size, self.questions()))
 
 
-def run(
-    outgoing: Outgoing, backend: Backend, daily_calls: int, progress: Callable[[int], None] | None = None
-) -> Report:
+def run(outgoing: Outgoing, backend: Backend, daily_calls: int) -> Report:
     """Ask batch by batch, within `calls.sole_caller`. A failure keeps what came before it; the rest waits."""
     report = Report(left=outgoing.items)
-    for number, batch in enumerate(outgoing.batches, 1):
-        if progress:
-            progress(number)
+    for batch in outgoing.batches:
         sent = outgoing.pack(batch)
         try:
             reply = calls.ask(outgoing.store, backend, prompts.grouping(sent.text), Reply, daily_calls)
@@ -92,6 +88,12 @@ def hand_in(store: Store, place: Place, answer: str) -> Report:
     return report
 
 
+def start_afresh(store: Store, projects: Iterable[str]) -> None:
+    """Drop what models have made of these projects, but for what the person has decided."""
+    for project in projects:
+        llm.forget_judgements(store, project)
+
+
 def advice(store: Store, project: str) -> dict[str, Advice]:
     return {id: msgspec.json.decode(text, type=Advice) for id, text in llm.advice(store, project).items()}
 
@@ -118,7 +120,7 @@ def _keep(store: Store, project: str, finding: Finding) -> None:
     title, rule = (earlier.title, earlier.rule) if earlier and not finding.rule else (finding.title, finding.rule)
     if not rule:
         return
-    events.add(store, [event for event in finding.events if event.origin == "model"])
+    events.add(store, [event for event in finding.events if event.origin == "theme"])
     ids = [event.id for event in finding.events]
     theme_id = themes.pin(store, project, title, rule, ids, earlier.id if earlier else None)
     if finding.rule:

@@ -1,21 +1,27 @@
 """The pack: all that one call tells a model about a project. Short labels stand for ids, which never leave."""
 
+import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from string import ascii_lowercase
 
 from msgspec import Struct
 
+from frictionloop.errors import FrictionError
+from frictionloop.kernel.redaction import redact
 from frictionloop.llm.excerpts import excerpt, one_line
 from frictionloop.model import Event
-from frictionloop.rules.instructions import documents, instruction_items
+from frictionloop.rules.instructions import documents, instruction_items, team_document
 from frictionloop.store import Store, llm
-from frictionloop.store.redaction import redact
 from frictionloop.themes.subject import terms
 
 RULE_BYTES = 160
 # The current rules, and the known themes, may each take this share of a call.
 BACKGROUND_SHARE = 1 / 6
+
+_MARKDOWN_FILE = re.compile(r"(?<![\w./-])[\w./-]{1,200}\.md\b")
+_GUIDELINES = re.compile("guide|convention|standard|style|contributing", re.IGNORECASE)
 
 
 class Item(Struct):
@@ -78,8 +84,14 @@ def with_background(store: Store, project: str, checkout: Path, items: Sequence[
 
 
 def target_documents(checkout: Path) -> list[str]:
-    """The existing files inside the project that a rule may go to."""
-    return [source.name for source in documents(checkout) if not source.personal]
+    """The existing files inside the project that a rule may go to: those that agents load, and guidelines they name."""
+    names = [source.name for source in documents(checkout) if not source.personal]
+    for item in instruction_items(checkout, personal=False):
+        for mention in filter(_GUIDELINES.search, _MARKDOWN_FILE.findall(item.text)):
+            with suppress(FrictionError):
+                if (path := team_document(checkout, mention)).is_file():
+                    names.append(path.relative_to(checkout.resolve()).as_posix())
+    return list(dict.fromkeys(names))
 
 
 def _nearest_first(rules: Sequence[str], items: Sequence[Item]) -> list[str]:

@@ -29,7 +29,7 @@ _CHECK = _record(
     commands=_list_of(_TEXT),
     instead=_TEXT,
     paths=_list_of(_TEXT),
-    text=_TEXT,
+    texts=_list_of(_TEXT),
     on=_TEXT,
 )
 # The order matters: a model that states each lesson first, and a rule before its items, groups by rule, not by topic.

@@ -7,20 +7,19 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from frictionloop.errors import UsageError
+from frictionloop.kernel.redaction import redact
 from frictionloop.llm.excerpts import AT_SIGN
 from frictionloop.llm.pack import Pack
 from frictionloop.llm.prompts import SEVERITIES, TYPES
 from frictionloop.model import Check, Event
 from frictionloop.phrasing import clipped
-from frictionloop.store.redaction import redact
+from frictionloop.rules.wording import CODE_SPAN, clean
 
 MAX_WORDING = 300
 PERSONAL = "personal"
 
-_CODE = re.compile(r"(?<![`\\])`[^`]+`(?!`)")
-_BULLET = re.compile(r"^(?:[-*+]|\d+[.)])\s+")
-# Outside code: a heading, quote, table or fence; HTML, a link, or an "@path" that an agent would import.
-_MARKUP = re.compile(r"^[#>|]|~~~|`|<[A-Za-z!/?]|\]\(|(?<!\w)@\S")
+_HTML_OR_LINK = re.compile(r"<[A-Za-z!/?]|\]\(")
 
 
 class Reply(Struct):
@@ -84,10 +83,13 @@ def findings(reply: Reply, pack: Pack, documents: Collection[str]) -> tuple[list
 
 def plain(text: str) -> str:
     """The text as one plain list item, or nothing if it is more than that."""
-    text = _BULLET.sub("", text.replace(AT_SIGN, "@").strip())
-    if len(text) > MAX_WORDING or not text.isprintable() or _MARKUP.search(_CODE.sub("code", text)):
+    text = text.replace(AT_SIGN, "@").strip()
+    if len(text) > MAX_WORDING or "\n" in text or _HTML_OR_LINK.search(CODE_SPAN.sub("", text)):
         return ""
-    return redact(text)
+    try:
+        return clean(text)
+    except UsageError:
+        return ""
 
 
 def _advice(entry: _Entry, pack: Pack, documents: Collection[str]) -> Advice:

@@ -2,30 +2,16 @@
 
 import time
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from frictionloop.model import HISTORY_KINDS, Event
-from frictionloop.store import events
+from frictionloop.store import events, themes
 from frictionloop.store.database import Store
 
 # Stumbles are exact without a model, and logged events are about tools rather than about the project.
 _FOR_A_MODEL = f"signature = '' AND kind IN {HISTORY_KINDS!r}"
 _UNASKED = (
-    f"{events.PENDING} AND {_FOR_A_MODEL} AND origin != 'model' AND id NOT IN (SELECT event_id FROM second_opinions)"
-)
-_TURN_FIELDS = (
-    "id",
-    "turn_id",
-    "session",
-    "project",
-    "host",
-    "time",
-    "score",
-    "durable",
-    "level",
-    "quote",
-    "action",
-    "reply",
+    f"{events.PENDING} AND {_FOR_A_MODEL} AND origin != 'theme' AND id NOT IN (SELECT event_id FROM second_opinions)"
 )
 
 
@@ -36,16 +22,10 @@ class KnownTheme(NamedTuple):
 
 
 def unjudged(store: Store, project: str) -> list[Event]:
-    """The events and likely turns that no model has grouped yet. Such a turn comes as the event that it would be."""
-    new = "project = ? AND id NOT IN (SELECT event_id FROM judged)"
-    found = events.select(store, f"{new} AND {_FOR_A_MODEL} AND {events.NOT_DISMISSED} AND decision IS NULL", project)
-    turns = store.rows(
-        f"""SELECT {", ".join(_TURN_FIELDS)} FROM turns WHERE {new} AND quote != ''
-            AND id NOT IN (SELECT id FROM events) AND id NOT IN (SELECT id FROM forgotten_events)""",
-        project,
-    )
-    as_event: dict[str, Any] = {"kind": "correction", "source": "person", "confidence": "low", "origin": "model"}
-    return found + [Event(**dict(zip(_TURN_FIELDS, row, strict=True)), **as_event) for row in turns]
+    """The events and likely turns that no model has grouped yet."""
+    new = "project = ? AND decision IS NULL AND id NOT IN (SELECT event_id FROM judged)"
+    found = events.select(store, f"{new} AND {_FOR_A_MODEL} AND {events.NOT_DISMISSED}", project)
+    return found + themes.likely_turns(store, project)
 
 
 def mark_judged(store: Store, project: str, ids: Iterable[str]) -> None:
@@ -110,6 +90,10 @@ def settle(store: Store, asked: Iterable[Event], real: Iterable[str], dismissed:
         for change, ids in (("confidence = 'high'", real), ("verdict = 'ignore'", dismissed)):
             store.write_many(f"UPDATE events SET {change} WHERE id = ? AND {events.PENDING}", [(id,) for id in ids])
         events.mark_stale(store, {event.project for event in asked})
+
+
+def conversations_by_host(store: Store) -> dict[str, int]:
+    return dict(store.rows("SELECT host, count(*) FROM conversations GROUP BY host"))
 
 
 def calls_since(store: Store, since: float) -> int:

@@ -1,5 +1,6 @@
 """`claude -p` as a back end."""
 
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -28,7 +29,7 @@ class _Result(Struct):
     usage: _Usage = field(default_factory=_Usage)
 
 
-def invocation(question: Question, model: str) -> Invocation:
+def invocation(question: Question, model: str, folder: Path) -> Invocation:
     return Invocation(
         arguments=[
             # Safe mode keeps the login, and drops hooks, plugins and CLAUDE.md.

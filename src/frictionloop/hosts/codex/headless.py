@@ -12,8 +12,14 @@ from frictionloop.hosts.headless import Answer, CallFailed, Invocation, Question
 
 PROGRAM = "codex"
 # Given as settings, not with --disable, which fails on a feature that this version of Codex does not know.
-_FEATURES_OFF = ("hooks", "shell_tool", "apps", "plugins", "multi_agent")
-_SETTINGS = ("model_instructions_file=instructions.md", "project_doc_max_bytes=0", "web_search=disabled", "notify=[]")
+_FEATURES_OFF = (
+    *("hooks", "shell_tool", "view_image", "apps", "plugins", "multi_agent"),
+    *("browser_use", "computer_use", "image_generation", "goals", "sleep_tool"),
+)
+_SETTINGS = (
+    *("project_doc_max_bytes=0", "include_environment_context=false"),
+    *("skills.include_instructions=false", "agents.enabled=false", "web_search=disabled", "notify=[]"),
+)
 
 
 class _Detail(Struct):
@@ -34,9 +40,10 @@ class _Line(Struct):
     usage: _Usage = field(default_factory=_Usage)
 
 
-def invocation(question: Question, model: str) -> Invocation:
+def invocation(question: Question, model: str, folder: Path) -> Invocation:
     settings = [
         *_SETTINGS,
+        f"model_instructions_file={folder / 'instructions.md'}",
         *(f"features.{name}=false" for name in _FEATURES_OFF),
         *(f"mcp_servers.{name}.enabled=false" for name in _tool_servers()),
     ]

@@ -1,5 +1,7 @@
 """`gemini -p` as a back end. It takes no schema, and always keeps a transcript, which scans know by our mark."""
 
+from pathlib import Path
+
 import msgspec
 from msgspec import Struct, field
 
@@ -33,7 +35,7 @@ class _Output(Struct):
     error: _Error | None = None
 
 
-def invocation(question: Question, model: str) -> Invocation:
+def invocation(question: Question, model: str, folder: Path) -> Invocation:
     return Invocation(
         arguments=[
             *("--output-format", "json", "--policy", "deny.toml", "--extensions", "none"),

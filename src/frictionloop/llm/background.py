@@ -1,6 +1,7 @@
 """The second pass that the background worker runs for people who turn it on."""
 
 import time
+from functools import partial
 
 from msgspec import Struct
 
@@ -44,7 +45,7 @@ def second_pass(store: Store) -> None:
 def _settle(store: Store, backend: backends.Backend, projects: list[str], allowed: int) -> None:
     while waiting := llm.unasked(store, projects, SETTLED_PER_CALL):
         sent = pack.items_alone(pack.batches(waiting, backend.pack_bytes)[0])
-        opinion = calls.ask(store, backend, prompts.settling(sent.text), _Opinion, allowed)
+        opinion = calls.ask(store, backend, prompts.settling(sent.text), partial(calls.parse, shape=_Opinion), allowed)
         real, dismissed = set(opinion.friction), set(opinion.not_friction)
         llm.settle(
             store,

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -49,8 +49,8 @@ def sole_caller(store: Store) -> Iterator[None]:
         yield
 
 
-def ask(store: Store, backend: Backend, question: Question, shape: type[T], daily_calls: int) -> T:
-    """The model's answer in that shape. Raises CapReached or CallFailed."""
+def ask(store: Store, backend: Backend, question: Question, read: Callable[[str], T], daily_calls: int) -> T:
+    """What `read` makes of the answer; it raises CallFailed to have another. Raises CapReached or CallFailed."""
     failure = ""
     for pause in PAUSES:
         if calls_today(store) >= daily_calls:
@@ -61,7 +61,7 @@ def ask(store: Store, backend: Backend, question: Question, shape: type[T], dail
         try:
             answer = backend.ask(question)
             llm.record_cost(store, call, answer.prompt_tokens, answer.completion_tokens, answer.cost_usd)
-            return parse(answer.text, shape)
+            return read(answer.text)
         except CallFailed as error:
             failure = f"{backend.name} failed: {clipped(' '.join(redact(str(error)).split()), 300).rstrip('.')}."
             llm.record_failure(store, call, failure)

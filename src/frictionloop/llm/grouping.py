@@ -1,6 +1,7 @@
 """The model step: send what is new in a project, and keep the themes that come back."""
 
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -47,15 +48,15 @@ class Outgoing:
 
 def run(outgoing: Outgoing, backend: Backend, daily_calls: int) -> Report:
     """Ask batch by batch, within `calls.sole_caller`. A failure keeps what came before it; the rest waits."""
-    report = Report(left=outgoing.items)
+    store, place, report = outgoing.store, outgoing.place, Report(left=outgoing.items)
     for batch in outgoing.batches:
         sent = outgoing.pack(batch)
         try:
-            reply = calls.ask(outgoing.store, backend, prompts.grouping(sent.text), Reply, daily_calls)
-            _take(outgoing.store, outgoing.place, sent, reply, report)
+            found = calls.ask(store, backend, prompts.grouping(sent.text), partial(_read, place, sent), daily_calls)
         except (CallFailed, calls.CapReached) as error:
             report.problem = str(error)
             break
+        _take(store, place, sent, *found, report)
     return report
 
 
@@ -83,7 +84,7 @@ def hand_in(store: Store, place: Place, answer: str) -> Report:
         {label: text for label, text in labels.items() if label.startswith("R")},
     )
     report = Report(left=len(waiting))
-    _take(store, place, sent, calls.parse(answer, Reply), report)
+    _take(store, place, sent, *_read(place, sent, answer), report)
     llm.hand_out(store, place.project, {})
     return report
 
@@ -98,12 +99,14 @@ def advice(store: Store, project: str) -> dict[str, Advice]:
     return {id: msgspec.json.decode(text, type=Advice) for id, text in llm.advice(store, project).items()}
 
 
-def _take(store: Store, place: Place, sent: pack.Pack, reply: Reply, report: Report) -> None:
-    found, unusable = findings(reply, sent, pack.target_documents(Path(place.checkout)))
+def _read(place: Place, sent: pack.Pack, answer: str) -> tuple[list[Finding], int]:
+    found, unusable = findings(calls.parse(answer, Reply), sent, pack.target_documents(Path(place.checkout)))
     if unusable and not found:
-        raise CallFailed(
-            "Nothing in the model's answer was usable: it must cite the items' ids and give plain wording."
-        )
+        raise CallFailed("nothing in the answer is usable: it must cite the items' ids and give plain wording")
+    return found, unusable
+
+
+def _take(store: Store, place: Place, sent: pack.Pack, found: list[Finding], unusable: int, report: Report) -> None:
     with store.transaction():
         for finding in found:
             _keep(store, place.project, finding)

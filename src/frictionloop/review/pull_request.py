@@ -15,7 +15,7 @@ from msgspec import Struct
 
 from frictionloop.errors import FrictionError
 from frictionloop.git import git, try_git
-from frictionloop.store.redaction import redact
+from frictionloop.kernel.redaction import redact
 
 _ADDRESS = re.compile(
     r"(?:(?P<scheme>\w+)://)?(?:[^@/]+@)?(?P<host>[\w.-]{2,})(?(scheme)(?P<port>:\d+)?/|:/?)(?P<path>.+?)(?:\.git)?/?"
@@ -48,7 +48,7 @@ class Base(Struct):
 
 def open_pull_request(checkout: Path, branch: str, edit: Callable[[Path], Proposal]) -> PullRequest:
     """Let `edit` change a fresh copy of the default branch, then commit, push and open the request."""
-    with worktree(checkout) as (folder, base):
+    with _worktree(checkout) as (folder, base):
         proposal = edit(folder)
         name = _free_name(checkout, base, branch)
         _commit(folder, proposal)
@@ -59,13 +59,15 @@ def open_pull_request(checkout: Path, branch: str, edit: Callable[[Path], Propos
             git(folder, "branch", name)
             result.problem = "this repository has no remote, so the branch is local"
             return result
-        git(folder, "push", "--quiet", "--no-follow-tags", base.remote, f"HEAD:refs/heads/{name}")
+        commit = git(folder, "rev-parse", "HEAD")
+    # From the checkout, where a relative address and a pre-push hook find what they expect.
+    git(checkout, "push", "--quiet", "--no-follow-tags", base.remote, f"{commit}:refs/heads/{name}", timeout=600)
     _open(checkout, base, result)
     return result
 
 
 @contextmanager
-def worktree(checkout: Path) -> Iterator[tuple[Path, Base]]:
+def _worktree(checkout: Path) -> Iterator[tuple[Path, Base]]:
     """The default branch as the remote has it now, checked out in a folder that is gone afterwards."""
     base = _base(checkout)
     with tempfile.TemporaryDirectory(prefix="frictionloop-") as parent:

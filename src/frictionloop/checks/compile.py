@@ -50,6 +50,14 @@ def compile_check(check: Check, rule_id: str = "", document: str = "", everywher
     }
 
 
+def usable(check: Check) -> Check | None:
+    try:
+        compile_check(check)
+    except CheckError:
+        return None
+    return check
+
+
 def globs(patterns: Sequence[str]) -> "Globs":
     """Patterns as in .gitignore."""
     if not patterns:

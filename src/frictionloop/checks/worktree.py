@@ -102,8 +102,12 @@ class Worktree(Work):
 
     def prove(self, guard: "Guard") -> None:
         """Remember that the guard's command has succeeded on the files as they are."""
-        base = self._ask("rev-parse", "--verify", "HEAD") or self._ask("hash-object", "-t", "tree", "--stdin")
+        base = self.head()
         self._notes(f"proofs {self.root}")[guard["proof"]] = (base, self.state(guard, base))
+
+    def head(self) -> str:
+        """The current commit, or the empty tree before the first."""
+        return self._ask("rev-parse", "--verify", "HEAD") or self._ask("hash-object", "-t", "tree", "--stdin")
 
     def state(self, guard: "Guard", base: str = "HEAD") -> str:
         """A digest of how the files differ from a commit. Staging and committing leave it as it is."""

@@ -59,7 +59,7 @@ class Judge:
         self.chances = 0  # how often a guard's moment came, whether or not it fired
         self._guards, self._locate, self._cwd = guards, locate, cwd
         # The worktree's files cost a run of git, so they are followed only for a guard that looks at them.
-        self._follows_files = any(g["when_changed"] or g["kind"] == "before" or g["on"] == "commit" for g in guards)
+        self.follows_files = any(g["when_changed"] or g["kind"] == "before" or g["on"] == "commit" for g in guards)
         self._required: list[tuple[Guard, Command, Work, int]] = []  # with the number of edits before each
 
     def changes(self, changes: "Iterable[Change]") -> None:
@@ -74,7 +74,7 @@ class Judge:
             self._shell_changes(command)
             moment = _moment(command)
             changed: set[str] | None = None
-            if work and command.program == "git" and self._follows_files:
+            if work and command.program == "git" and self.follows_files:
                 committed = self._stage(work, command, folder)
                 changed = committed if moment == "commit" else None
             self._banned(command, work, changed)
@@ -103,7 +103,7 @@ class Judge:
                     self._fire(guard, f"{added[0]} in {path}")
             elif self._applies(guard, work, None, path):
                 self._fire(guard, path)
-        if self._follows_files:
+        if self.follows_files:
             work.edit(path, change)
 
     def moment(self, work: "Work", moment: str, changed: set[str] | None, command: "Command | None" = None) -> None:
@@ -138,7 +138,7 @@ class Judge:
                     self._fire(guard, " ".join(word for part in (*command.wrappers, command.argv) for word in part))
 
     def _shell_changes(self, command: "Command") -> None:
-        if not self._follows_files and all(guard["on"] != "edit" for guard in self._guards):
+        if not self.follows_files and all(guard["on"] != "edit" for guard in self._guards):
             return
         folder = _git_folder(command)
 

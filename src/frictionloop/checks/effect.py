@@ -1,0 +1,190 @@
+"""What became of a rule: plain counts first, then a verdict, then what to do about it."""
+
+import os
+import time
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from frictionloop.checks.compile import globs, usable
+from frictionloop.checks.history import History
+from frictionloop.checks.opportunities import Observed, Observer
+from frictionloop.checks.propose import for_text
+from frictionloop.checks.verdict import CONFIDENCE, FEWEST_AFTER, Rate, Verdict, compare
+from frictionloop.git import try_git
+from frictionloop.kernel.check_engine import selects
+from frictionloop.model import Check, Rule
+from frictionloop.phrasing import DAY, counted
+from frictionloop.rules.lint import stale_references
+from frictionloop.rules.registry import place_for
+from frictionloop.store import Store, checks
+
+Step = Literal["", "add-check", "reword", "tighten", "relax", "retire", "review"]
+QUIET_DAYS = 30
+
+
+class Effect(Struct, kw_only=True):
+    rule_id: str
+    counts: str = ""
+    blocked: int
+    warned: int
+    watched: int
+    overridden: int
+    unmet: int
+    said_again: int
+    attempted: int  # conversations in which the agent still tried, and was stopped every time
+    before: Rate
+    after: Rate
+    set_aside: int  # mistakes of the run that led to the rule
+    verdict: Verdict
+    ratio: float | None
+    low: float | None
+    high: float | None
+    summary: str = ""
+    step: Step = ""
+    advice: str = ""
+    last_seen: float | None  # when it last fired or was broken
+    tokens: int
+    series: list[tuple[float, bool]]  # each opportunity's time, and whether the rule was broken in it
+
+
+def effect(store: Store, rule: Rule) -> Effect:
+    return effects(store, [rule])[0]
+
+
+def effects(store: Store, rules: Sequence[Rule]) -> list[Effect]:
+    measured = {}
+    for project in {rule.project for rule in rules}:
+        own = [rule for rule in rules if rule.project == project]
+        observer = Observer(History(store, project or None))
+        stale = stale_references(place_for(project), own) if os.path.isdir(project) else {}
+        measured |= {id(rule): _measure(store, observer, rule, stale.get(rule.id, "")) for rule in own}
+    return [measured[id(rule)] for rule in rules]
+
+
+def tokens(text: str) -> int:
+    """An estimate, since each model counts its own way: four ASCII characters to a token, and one for any other."""
+    plain = len(text.encode("ascii", "ignore"))
+    return -(-plain // 4) + len(text) - plain
+
+
+def _measure(store: Store, observer: Observer, rule: Rule, stale: str) -> Effect:
+    check = _measuring_check(rule)
+    seen = observer.observe(rule, check)
+    until = rule.retired or float("inf")
+    spans = {name: span for name, span in observer.history.conversations.items() if name in seen.chances}
+    # A conversation that was under way had not read the rule, and belongs to neither side.
+    before = [name for name, span in spans.items() if span.ended <= rule.adopted]
+    after = [name for name, span in spans.items() if rule.adopted < span.started < until]
+    compared = compare([name in seen.broken for name in before], [name in seen.broken for name in after])
+    firings = checks.firings(store, rule)
+    fired = Counter(firing.outcome for firing in firings)
+    said = [event.time for event in seen.said if rule.adopted < event.time < until]
+    times = [*said, *(firing.time for firing in firings), *(at for at in seen.broken.values() if at > rule.adopted)]
+    result = Effect(
+        rule_id=rule.id,
+        blocked=fired["blocked"],
+        warned=fired["warned"],
+        watched=fired["watched"],
+        overridden=fired["overridden"],
+        unmet=fired["unmet"],
+        said_again=len(said),
+        attempted=_attempted(seen, after, firings),
+        last_seen=max(times, default=None),
+        tokens=tokens(f"- {rule.text} {rule.example}"),
+        series=[(spans[name].started, name in seen.broken) for name in before + after],
+        **compared._asdict(),
+    )
+    result.counts, result.summary = _counts(result), _summary(result)
+    if not rule.retired:
+        result.step, result.advice = _next_step(rule, check, result, stale or _gone_path(rule))
+    return result
+
+
+def _measuring_check(rule: Rule) -> Check | None:
+    """The rule's own check, or else the one that its words suggest, which measures it without enforcing it."""
+    if rule.check:
+        return usable(rule.check)
+    return None if rule.signature else for_text(rule.text)
+
+
+def _attempted(seen: Observed, after: list[str], firings: list[checks.Firing]) -> int:
+    stopped = seen.attempted | {firing.session for firing in firings if firing.outcome == "blocked"}
+    return sum(name in stopped and name not in seen.broken for name in after)
+
+
+def _times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count:,} times")
+
+
+def _counts(result: Effect) -> str:
+    counts = {
+        "blocked {}": result.blocked,
+        "warned {}": result.warned,
+        "would have fired {}": result.watched,
+        "overridden {}": result.overridden,
+        "left unmet {}": result.unmet,
+        "you had to say it {} more": result.said_again,
+    }
+    parts = [
+        words.format(_times(count)).replace("times more", "more times") for words, count in counts.items() if count
+    ]
+    if result.after.mistakes:
+        parts.append(
+            f"broken in {result.after.mistakes:,} of {counted(result.after.opportunities, 'conversation')} since"
+        )
+    return "; ".join(parts) or "has not come up since it was adopted"
+
+
+def _summary(result: Effect) -> str:
+    before, after = result.before, result.after
+    if not after.opportunities:
+        return "too early to tell: no conversation has had the chance to break it yet"
+    said = f"{result.verdict}: broken in {after.mistakes:,} of {counted(after.opportunities, 'conversation')} since"
+    if not before.opportunities:
+        return f"{said}, with no earlier history to compare"
+    said += f", against {before.mistakes:,} of {before.opportunities:,} before"
+    if result.set_aside:
+        said += f" (leaving out the {result.set_aside} that led to the rule)"
+    if result.high is not None and after.opportunities >= FEWEST_AFTER:
+        said += f"; {result.ratio:.2f} times the rate, {CONFIDENCE:.0%} interval {result.low:.2f} to {result.high:.2f}"
+    if result.attempted:
+        said += f". The agent still tried in {counted(result.attempted, 'conversation')}, and was stopped"
+    return said
+
+
+def _next_step(rule: Rule, check: Check | None, result: Effect, gone: str) -> tuple[Step, str]:
+    if gone:
+        return "retire", f"{gone.rstrip('.')}. If its subject is gone, retire it: fl rule retire {rule.id}"
+    gave_way = result.overridden + result.unmet
+    if gave_way >= 3 and gave_way * 2 >= result.blocked:
+        return "relax", f"Its check often has to give way. Narrow it, or relax it: fl rule mode {rule.id} warn"
+    if result.verdict != "helped" and max(result.after.mistakes, result.said_again) >= 2:
+        if not rule.check and check:
+            return "add-check", f"It is still being broken, and it can be checked. See how: fl rule test {rule.id}"
+        if rule.check and rule.mode != "block":
+            stricter = "warn" if rule.mode == "watch" else "block"
+            return "tighten", f"It is still being broken. Enforce it: fl rule mode {rule.id} {stricter}"
+        if not rule.check or result.said_again >= 2:
+            return "reword", f"It is still being broken. Reword it in {rule.document}: name the action to take instead."
+    if rule.adopted and time.time() - (result.last_seen or rule.adopted) > QUIET_DAYS * DAY:
+        return "review", f"Quiet for {QUIET_DAYS} days. It may well be working; keep it if it still applies."
+    return "", ""
+
+
+def _gone_path(rule: Rule) -> str:
+    """Says so if the repository once had the files of the rule's check, and has them no longer."""
+    project, check = rule.project, rule.check
+    if not check or not usable(check) or not os.path.isdir(project):
+        return ""
+    # The files of a "do not commit" rule are meant to be missing.
+    paths = check.when_changed or ([] if check.on == "commit" or check.kind == "before" else check.paths)
+    present = try_git(project, "ls-files", "-z", "--cached", "--others", "--directory") if paths else None
+    wanted = globs(paths)
+    if present is None or any(selects(wanted, path) for path in present.split("\0")):
+        return ""
+    deleted = try_git(project, "log", "-z", "-500", "--diff-filter=D", "--no-renames", "--name-only", "--format=")
+    was_there = any(selects(wanted, path) for path in (deleted or "").split("\0") if path)
+    return f"{paths[0]} is no longer in the repository" if was_there else ""

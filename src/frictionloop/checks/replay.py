@@ -1,0 +1,188 @@
+"""History through the engine. Worktrees are rebuilt from what agents did in them, so other edits are unseen."""
+
+import posixpath
+from collections.abc import Iterable
+from copy import deepcopy
+from typing import TYPE_CHECKING, NamedTuple
+
+from frictionloop.checks.compile import compile_check, triggers
+from frictionloop.checks.history import History, Step
+from frictionloop.kernel import shell_files
+from frictionloop.kernel.check_engine import Judge, touches
+from frictionloop.kernel.check_triggers import concerned
+from frictionloop.kernel.check_work import Work
+from frictionloop.kernel.hook_call import Change
+from frictionloop.model import Check
+from frictionloop.projects import Atlas
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from frictionloop.kernel.check_engine import Guard
+    from frictionloop.kernel.shell import Command
+
+NEVER_RAN = ("blocked", "refused")
+# Lines that move a worktree along, whether or not the check is concerned with them.
+_MOVES = [
+    (0, ((" git ",), tuple(f" {word} " for word in ("add", "commit", "reset", "restore", "checkout", "switch")))),
+    (0, ((" sed -i", " cat >", *(f" {word} " for word in (*shell_files.REMOVERS, "tee", "cp"))),)),
+]
+
+
+class Fired(NamedTuple):
+    step: Step
+    subject: str
+
+
+class Replayed(NamedTuple):
+    firings: list[Fired]
+    chances: set[str]  # the conversations in which the check's moment came
+
+
+class _PastWork(Work):
+    def __init__(self) -> None:
+        super().__init__("")
+        self.proven = False
+        self.session = ""
+        self.seen: set[str] = set()
+        # People often commit by themselves, so a file counts as new only in the conversation that made it.
+        self.made_in: dict[str, str] = {}
+        self._on_branches: dict[str, set[str]] = {}
+
+    def enter(self, branch: str) -> None:
+        self.branch = branch
+        self.files.on_branch = self._on_branches.setdefault(branch, set())
+
+    def switch(self, command: "Command") -> None:
+        super().switch(command)
+        self.enter(self.branch)
+
+    def stage(self, command: "Command", locate: "Callable[[str], str | None]") -> set[str]:
+        committed = super().stage(command, locate)
+        for path in committed:
+            self.made_in.pop(path, None)
+        return committed
+
+    def is_committed(self, path: str) -> bool:
+        return self.made_in.get(path) != self.session
+
+    def is_proven(self, guard: "Guard") -> bool:
+        return self.proven and not touches(guard, self.edits)
+
+    def forced(self, path: str, force: bool) -> list[str]:
+        """A path that is named had something to add, even if we did not see it change."""
+        return [path if "." in path.rpartition("/")[2][1:] else f"{path}/"] if path else []
+
+
+class _PastJudge(Judge):
+    step: Step
+
+    def change(self, work: Work, path: str, change: Change) -> None:
+        assert isinstance(work, _PastWork)
+        if self.step.created or (self.step.kind == "shell" and change.kind == "write" and path not in work.seen):
+            work.made_in[path] = self.step.session
+        work.seen.add(path)
+        super().change(work, path, change)
+
+
+class _Replay:
+    def __init__(self, history: History, check: Check, document: str) -> None:
+        self.result = Replayed([], set())
+        self._history = history
+        self._guard = guard = compile_check(check, document=document)
+        self._keeps_state = Judge([guard], lambda _: None, "").follows_files or check.tracked is not None
+        self._triggers = [(0, trigger) for moment, trigger in triggers(check) if moment in ("shell", "success")]
+        self._triggers += _MOVES if self._keeps_state else []
+        self._edit_triggers = [(0, trigger) for moment, trigger in triggers(check) if moment == "edit"]
+        self._works: dict[str, _PastWork] = {}
+        self._atlas = Atlas(history.store)
+        self._turns: dict[str, tuple[Step, set[str]]] = {}  # each conversation's latest step, and its turn's edits
+
+    def run(self, steps: Iterable[Step]) -> Replayed:
+        for step in steps:
+            if self._guard["on"] == "finish":
+                self._follow_turn(step)
+            if step.kind == "shell":
+                if concerned(self._triggers, f"{step.command} {step.cwd if self._edit_triggers else ''} "):
+                    self._judge(step)
+            elif self._keeps_state or (self._edit_triggers and concerned(self._edit_triggers, step.path + step.new)):
+                self._judge(step)
+        for last, edited in self._turns.values():
+            self._finish(last, edited)
+        return self.result
+
+    def _judge(self, step: Step) -> None:
+        has_effect = step.outcome not in NEVER_RAN and (step.kind == "shell" or step.outcome != "failed")
+        visited: dict[str, _PastWork] = {}
+        judge = self._judge_at(step, visited, has_effect)
+        if step.kind == "shell":
+            judge.shell(step.command)
+        else:
+            kind = "delete" if step.kind == "delete" else "write" if step.kind == "write" else "edit"
+            judge.changes([Change(kind, step.path, step.new, step.old)])  # type: ignore[arg-type]
+        proven = [work for _, work in judge.proofs()] if step.outcome == "ok" else []
+        for work in visited.values():
+            work.proven = work in proven or work.is_proven(self._guard)
+            if step.session in self._turns and has_effect:
+                self._turns[step.session][1].update(work.edits)
+            work.edits.clear()
+        if not step.by_person:
+            self._note(step, judge)
+
+    def _follow_turn(self, step: Step) -> None:
+        last, edited = self._turns.get(step.session, (step, set()))
+        if self._history.turn_of(last) != self._history.turn_of(step):
+            self._finish(last, edited)
+            edited = set()
+        self._turns[step.session] = (step, edited)
+
+    def _finish(self, last: Step, edited: set[str]) -> None:
+        visited: dict[str, _PastWork] = {}
+        if edited and (place := self._locate(last, self._checkout(last), visited, True)):
+            judge = self._judge_at(last, visited, True)
+            judge.moment(place[0], "finish", edited)
+            self._note(last._replace(outcome="ok"), judge)
+
+    def _note(self, step: Step, judge: Judge) -> None:
+        self.result.firings.extend(Fired(step, firing.subject) for firing in judge.firings)
+        if judge.chances:
+            self.result.chances.add(step.session)
+
+    def _judge_at(self, step: Step, visited: dict[str, _PastWork], has_effect: bool) -> _PastJudge:
+        cwd = step.cwd or self._checkout(step)
+        judge = _PastJudge([self._guard], lambda path: self._locate(step, path, visited, has_effect), cwd)
+        judge.step, judge.follows_files = step, self._keeps_state
+        return judge
+
+    def _locate(
+        self, step: Step, path: str, visited: dict[str, _PastWork], has_effect: bool
+    ) -> tuple[Work, str] | None:
+        path = _normal(path)
+        if not (root := self._root(step, path)):
+            return None
+        if root not in visited:
+            if root not in self._works:
+                self._works[root] = _PastWork()
+            work = visited[root] = self._works[root] if has_effect else deepcopy(self._works[root])
+            work.session = step.session
+            # Hosts record the branch of the folder where the conversation started.
+            work.enter(step.branch if root == self._checkout(step) else work.branch)
+        return visited[root], path[len(root) + 1 :]
+
+    def _root(self, step: Step, path: str) -> str:
+        roots = [self._checkout(step), _normal(step.project)]
+        if "worktree" in path and (place := self._atlas.place(path)).project == step.project:
+            roots.insert(0, _normal(place.checkout))
+        return next((root for root in roots if f"{path}/".startswith(f"{root}/")), "")
+
+    def _checkout(self, step: Step) -> str:
+        span = self._history.conversations.get(step.session)
+        return _normal(span.checkout if span else step.project)
+
+
+def replay(history: History, check: Check, steps: Iterable[Step], document: str = "") -> Replayed:
+    return _Replay(history, check, document).run(steps)
+
+
+def _normal(path: str) -> str:
+    return posixpath.normpath(path.replace("\\", "/"))

@@ -8,6 +8,7 @@ from msgspec import Struct
 Confidence = Literal["high", "medium", "low"]
 Source = Literal["person", "tool"]
 Verdict = Literal["yes", "no", "ignore"]
+WordedBy = Literal["stumble", "quote", "model"]
 Mode = Literal["watch", "warn", "block"]
 ActionKind = Literal["shell", "edit", "write", "delete", "read", "other"]
 # "refused" is a person's no; "blocked" is a hook's, a permission rule's or a headless run's.
@@ -118,7 +119,7 @@ class Event(Struct, kw_only=True, gc=False):
     signature: str = ""  # a stumble's key: program, subcommand and flag
     cause: str = ""  # a stumble's kind of misuse
     fix: str = ""  # the variant that worked next
-    origin: str = "transcript"  # or "hook", "log", "model", "import:<tool>"
+    origin: str = "transcript"  # or "hook", "log", "model", "theme", "import:<tool>"
     verdict: Verdict | None = None
     decision: Literal["adopted", "rejected"] | None = None  # made in review; it outlives any grouping
     rule_id: str | None = None
@@ -136,9 +137,11 @@ class Theme(Struct, kw_only=True):
     sessions: int  # distinct conversations
     last: float
     evidence: list[Event]  # newest first
-    worded_by: Literal["stumble", "quote", "model"]
+    worded_by: WordedBy
     signature: str = ""
+    cause: str = ""
     fix: str = ""
+    adopted: bool = False  # review made a rule of it
     already_written: str = ""  # the instruction file that says it already
     other_projects: list[str] = []
     people: int = 1

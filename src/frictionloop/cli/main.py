@@ -82,7 +82,7 @@ def run() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        fl.main()
+        fl.main(prog_name="fl")
     except (FrictionError, OSError) as error:
         warn(f"fl: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -1,11 +1,12 @@
 """One file's new steps, as rows ready for the store. This is the work that is spread over the cores."""
 
 import sqlite3
+from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct, field
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from frictionloop.detect.detector import Memory, detect, pause
 from frictionloop.detect.findings import Findings
@@ -59,10 +60,16 @@ def _read(task: Task, context: Context) -> Batch:
     if not host:
         return Batch(Source(task.path, "", task.stamp))
     position = _resumed(task)
+    conversations = readers()[host].read(Path(task.path), position.bookmark)
+    return follow_all(conversations, replace(task, host=host), position, context)
+
+
+def follow_all(conversations: Iterable[Conversation], task: Task, position: Position, context: Context) -> Batch:
+    host = task.host
     stretches: dict[str, _Stretch] = {}
     folders: list[tuple[Value, ...]] = []
     steps, finished = 0, True
-    for conversation in readers()[host].read(Path(task.path), position.bookmark):
+    for conversation in conversations:
         if conversation.session not in stretches:
             place = context.atlas.place(conversation.cwd, conversation.branch)
             stretches[conversation.session] = _Stretch(Findings(host, conversation.session, place.project), place)
@@ -88,7 +95,7 @@ def _resumed(task: Task) -> Position:
         position = msgspec.msgpack.decode(task.progress, type=Position)
     except msgspec.DecodeError:  # none yet, or from a version that kept other things: reading again is harmless
         return Position()
-    return position if position.bookmark.offset else Position()
+    return position if position.bookmark.offset or position.bookmark.notes else Position()
 
 
 def _follow(
@@ -139,9 +146,9 @@ def _batch(
         turns += [astuple(turn) for turn in findings.turns.values() if turn.id not in excluded.events]
         events += [astuple(event) for event in findings.events.values() if event.id not in excluded.events]
         actions += findings.outline.values()
-        if memory.exchange.open and not excluded.events.isdisjoint(list(findings.turns)[-1:]):
+        if not excluded.events.isdisjoint(list(findings.turns)[-1:]):  # the memory holds the last turn
             position.memories[findings.session] = Memory()
     bookmark = position.bookmark
     source = Source(task.path, host, task.stamp if finished else "", bookmark.bad_lines, bookmark.long_lines)
-    progress = clear_document(position if bookmark.offset else Position())
+    progress = clear_document(position if bookmark.offset or bookmark.notes else Position())
     return Batch(source, progress, *clear_tables(folders, conversations, turns, events, actions))

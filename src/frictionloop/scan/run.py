@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from frictionloop.model import Conversation
 from frictionloop.projects import Atlas, join_subfolders
 from frictionloop.scan.plan import Task, make_plan
 from frictionloop.store import Store, exclusions, history
@@ -44,6 +45,14 @@ def scan(store: Store, paths: Sequence[Path | str] = (), progress: Progress | No
     report.conversations = history.conversations_by_host(store)
     report.seconds = round(time.monotonic() - started, 3)
     return report
+
+
+def ingest(store: Store, conversation: Conversation) -> None:
+    """Store a whole conversation that no file holds."""
+    from frictionloop.scan.reading import Context, Position, follow_all
+
+    task = Task("", conversation.host, "none", 0, time.time())
+    history.save(store, follow_all([conversation], task, Position(), Context(Atlas(store), exclusions.load(store))))
 
 
 def _read(store: Store, tasks: list[Task], report: ScanReport, progress: Progress | None) -> None:

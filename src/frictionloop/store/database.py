@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from frictionloop.config import home
 from frictionloop.errors import FrictionError
+from frictionloop.kernel.hook_files import touch
 from frictionloop.store.gate import Cleared, Value, clear
 
 FILE_NAME = "store.sqlite"
@@ -17,7 +18,9 @@ _MIGRATIONS = Path(__file__).with_name("migrations")
 class Store:
     """One process's connection. Every value written passes the redaction gate."""
 
-    def __init__(self, folder: Path | None = None, timeout: float = 30) -> None:
+    def __init__(self, folder: Path | None = None, timeout: float = 30, announces: bool = True) -> None:
+        """A store that `announces` tells the hooks of each change, so that they rebuild their snapshot."""
+        self._announces = announces
         self.folder = folder or home()
         self.path = self.folder / FILE_NAME
         self._timeout = timeout
@@ -69,8 +72,11 @@ class Store:
             yield
             return
         self._db.execute("BEGIN IMMEDIATE")
+        changes = self._db.total_changes
         with self._db:
             yield
+        if self._announces and self._db.total_changes != changes:
+            touch(str(self.folder / "changed"))
 
     def meta(self, key: str) -> str | None:
         found: str | None = self.value("SELECT value FROM meta WHERE key = ?", key)

@@ -1,12 +1,14 @@
 """Reading events, adding those that no transcript gave, and recording what people decide about them."""
 
+import time
 from collections.abc import Iterable, Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec.structs import astuple
 
 from frictionloop.errors import FrictionError
 from frictionloop.model import Event, Verdict
+from frictionloop.phrasing import DAY
 from frictionloop.store import exclusions
 from frictionloop.store.database import Store
 from frictionloop.store.gate import Value
@@ -28,6 +30,35 @@ def select(store: Store, where: str = "1", *values: Value, limit: int | None = N
     query = f"SELECT {', '.join(FIELDS)} FROM events WHERE {where} ORDER BY time DESC LIMIT ?"
     rows = store.rows(query, *values, -1 if limit is None else limit)
     return [Event(**dict(zip(FIELDS, row, strict=True))) for row in rows]
+
+
+class Recent(NamedTuple):
+    events: list[Event]
+    beyond_limit: int
+    older: int
+
+
+def recent(store: Store, project: str | None, days: float | None, kind: str | None, limit: int | None = None) -> Recent:
+    where, values = _matching(project=project, kind=kind)
+    since = time.time() - days * DAY if days else 0.0
+    found = select(store, f"{where} AND time >= ?", *values, since, limit=limit)
+    total, lately = store.rows(f"SELECT count(*), total(time >= ?) FROM events WHERE {where}", since, *values)[0]
+    return Recent(found, int(lately) - len(found), total - int(lately))
+
+
+def pending(store: Store, project: str | None, limit: int | None = None) -> list[Event]:
+    where, values = _matching(project=project)
+    return select(store, f"{where} AND {PENDING}", *values, limit=limit)
+
+
+def pending_count(store: Store, project: str | None) -> int:
+    where, values = _matching(project=project)
+    return int(store.value(f"SELECT count(*) FROM events WHERE {where} AND {PENDING}", *values))
+
+
+def _matching(**columns: str | None) -> tuple[str, list[str]]:
+    given = {name: value for name, value in columns.items() if value is not None}
+    return " AND ".join(f"{name} = ?" for name in given) or "1", list(given.values())
 
 
 def find(store: Store, prefix: str) -> Event:
@@ -78,21 +109,20 @@ def same_message(store: Store, event: Event, where: str) -> Event | None:
 
 
 def set_verdict(store: Store, ids: Sequence[str], verdict: Verdict) -> None:
-    _update(store, ids, "verdict = ?", verdict)
+    with store.transaction():
+        store.write_many("UPDATE events SET verdict = ? WHERE id = ?", [(verdict, id) for id in ids])
+        mark_stale(
+            store, {project for id in ids for project in store.column("SELECT project FROM events WHERE id = ?", id)}
+        )
 
 
 def decide(store: Store, ids: Sequence[str], decision: Literal["adopted", "rejected"], rule_id: str | None) -> None:
     """Record review's decision on a theme's events, so that it holds however they are grouped later."""
-    _update(store, ids, "decision = ?, rule_id = ?", decision, rule_id)
+    store.write_many(
+        "UPDATE events SET decision = ?, rule_id = ? WHERE id = ?", [(decision, rule_id, id) for id in ids]
+    )
 
 
 def mark_stale(store: Store, projects: Iterable[str]) -> None:
-    store.write_many("INSERT OR IGNORE INTO stale_themes VALUES (?)", [(project,) for project in projects])
-
-
-def _update(store: Store, ids: Sequence[str], assignments: str, *values: Value) -> None:
-    with store.transaction():
-        store.write_many(f"UPDATE events SET {assignments} WHERE id = ?", [(*values, id) for id in ids])
-        store.write_many(
-            "INSERT OR IGNORE INTO stale_themes SELECT project FROM events WHERE id = ?", [(id,) for id in ids]
-        )
+    statement = "INSERT INTO stale_themes (project) VALUES (?) ON CONFLICT DO UPDATE SET version = version + 1"
+    store.write_many(statement, [(project,) for project in projects])

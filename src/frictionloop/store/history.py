@@ -47,8 +47,9 @@ def event_count(store: Store) -> int:
     return int(store.value("SELECT count(*) FROM events"))
 
 
-def conversations_by_host(store: Store) -> dict[str, int]:
-    return dict(store.rows("SELECT host, count(*) AS number FROM conversations GROUP BY host ORDER BY number DESC"))
+def conversations_by_host(store: Store, project: str | None = None) -> dict[str, int]:
+    query = "SELECT host, count(*) FROM conversations WHERE ?1 ISNULL OR project = ?1 GROUP BY host ORDER BY 2 DESC"
+    return dict(store.rows(query, project))
 
 
 def save(store: Store, batch: Batch) -> None:
@@ -74,6 +75,8 @@ def save(store: Store, batch: Batch) -> None:
         # The path is how the next scan finds this row, so it is stored as it is.
         row = (source.path, source.host, source.stamp, source.bad_lines, source.long_lines, batch.progress)
         store.write_many("INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?, ?, ?)", Cleared([row]))
+        projects = {(source.path, conversation[2]) for conversation in batch.conversations.rows}
+        store.write_many("INSERT OR IGNORE INTO source_projects VALUES (?, ?)", Cleared(list(projects)))
 
 
 def _save_turns_and_events(store: Store, batch: Batch) -> None:
@@ -89,14 +92,14 @@ def _save_turns_and_events(store: Store, batch: Batch) -> None:
         Cleared([(row[0], row[2]) for row in batch.turns.rows if row[0] not in found]),
     )
     changed = store.write_many(
-        f"""{events.INSERT} ON CONFLICT DO UPDATE SET {_from_new_row(*_REVISED)}, fix = max(fix, excluded.fix)
+        f"""{events.INSERT} ON CONFLICT DO UPDATE SET {_from_new_row(*_REVISED)}, fix = max(fix, excluded.fix),
+            origin = iif(origin = 'theme', excluded.origin, origin)
             WHERE session = excluded.session""",
         batch.events,
     )
     merged = _merge_twins(store, batch)
-    if retracted or changed or merged:
-        stale = Cleared([(row[2],) for row in batch.conversations.rows])
-        store.write_many("INSERT OR IGNORE INTO stale_themes VALUES (?)", stale)
+    if retracted or changed or merged or any(row[9] for row in batch.turns.rows):  # a likely turn has a quote
+        events.mark_stale(store, {str(row[2]) for row in batch.conversations.rows})
 
 
 def _merge_twins(store: Store, batch: Batch) -> bool:
@@ -104,9 +107,7 @@ def _merge_twins(store: Store, batch: Batch) -> bool:
     merged = False
     for _, session, project, _, _, started, ended in batch.conversations.rows:
         margin = events.SAME_MESSAGE_SECONDS
-        where = (
-            "origin != 'transcript' AND origin NOT IN ('log', 'model') AND project = ? AND time BETWEEN ? - ? AND ? + ?"
-        )
+        where = "origin != 'transcript' AND origin NOT IN ('log', 'model', 'theme') AND project = ? AND time BETWEEN ? - ? AND ? + ?"
         for early in events.select(store, where, project, started, margin, ended, margin):
             if early.origin == "hook" and early.session != session:
                 continue

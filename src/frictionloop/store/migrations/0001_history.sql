@@ -12,6 +12,8 @@ CREATE TABLE sources (
     progress BLOB NOT NULL
 );
 
+CREATE TABLE source_projects (path TEXT NOT NULL, project TEXT NOT NULL, PRIMARY KEY (project, path)) WITHOUT ROWID;
+
 -- Remembered, so that a worktree still belongs to its project once it is deleted.
 CREATE TABLE folders (
     folder TEXT PRIMARY KEY,
@@ -94,7 +96,8 @@ CREATE TABLE events (
 );
 CREATE INDEX events_by_time ON events (time);
 CREATE INDEX events_by_project ON events (project, time, confidence, verdict);
-CREATE INDEX events_by_theme ON events (theme_id, time, session) WHERE theme_id IS NOT NULL;
+CREATE INDEX events_by_theme ON events (theme_id, time, session, verdict) WHERE theme_id IS NOT NULL;
+CREATE INDEX events_decided ON events (decision, theme_id) WHERE decision IS NOT NULL;
 CREATE INDEX events_by_rule ON events (rule_id) WHERE rule_id IS NOT NULL;
 CREATE INDEX events_from_elsewhere ON events (project, time) WHERE origin != 'transcript';
 
@@ -107,17 +110,16 @@ CREATE TABLE themes (
     title TEXT NOT NULL,
     rule TEXT NOT NULL,
     signature TEXT NOT NULL,
+    cause TEXT NOT NULL,
     fix TEXT NOT NULL,
     strength REAL NOT NULL,
-    sessions INTEGER NOT NULL,
-    first REAL NOT NULL,
-    last REAL NOT NULL,
     subject TEXT NOT NULL
 );
-CREATE INDEX themes_by_project ON themes (project, last);
+CREATE INDEX themes_by_project ON themes (project);
+CREATE INDEX themes_by_subject ON themes (signature, cause, subject);
 
 -- Projects whose events changed since their themes were grouped.
-CREATE TABLE stale_themes (project TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE stale_themes (project TEXT PRIMARY KEY, version INTEGER NOT NULL DEFAULT 1) WITHOUT ROWID;
 
 CREATE TABLE forgotten_events (id TEXT PRIMARY KEY) WITHOUT ROWID;
 

@@ -1,0 +1,39 @@
+"""`fl status`."""
+
+import click
+
+from frictionloop.cli.options import json_option, scope_options
+from frictionloop.cli.output import print_json, say, table
+from frictionloop.cli.views import by_host
+from frictionloop.llm.usage import describe
+from frictionloop.phrasing import counted
+from frictionloop.projects import scope
+from frictionloop.status import status
+from frictionloop.store import Store
+
+
+@click.command("status")
+@scope_options
+@json_option
+def status_command(project: str | None, all_projects: bool, as_json: bool) -> None:
+    """Show what is stored, how right it was, and what a model has cost."""
+    with Store() as store:
+        totals = status(store, scope(store, project, all_projects))
+    if as_json:
+        print_json(totals)
+        return
+    judged = f"{totals.confirmed:,} confirmed, {totals.rejected:,} rejected, {totals.ignored:,} ignored"
+    for label, value in (
+        ("Data", totals.home),
+        ("History", f"{by_host(totals.conversations)}, {counted(totals.turns, 'typed turn')}"),
+        ("Events", f"{totals.events:,}, of which {totals.counted:,} count and {totals.pending:,} are pending"),
+        ("Verdicts", judged + ("" if totals.accuracy is None else f"; accuracy {totals.accuracy:.0%}")),
+        ("Model", describe(totals.model)),
+    ):
+        say((f"{label:<10}", "dim"), value)
+    say()
+    if totals.projects:
+        rows = [[f"{p.conversations:,}", f"{p.events:,}", f"{p.pending:,}", p.project] for p in totals.projects]
+        table(["conversations", "events", "pending", "project"], rows)
+    else:
+        say("Nothing has been read yet. Run `fl` first.")

@@ -1,0 +1,37 @@
+"""Forgetting an event, a project or everything: in the store, and in every file derived from it."""
+
+import shutil
+
+from frictionloop import themes
+from frictionloop.live.upkeep import forget_caches
+from frictionloop.model import Event
+from frictionloop.store import Store, forgetting
+from frictionloop.tone import profiles
+from frictionloop.trail import forgetting as trail
+
+
+def forget_event(store: Store, event: Event) -> None:
+    trail.forget_event(event.id)
+    forgetting.delete_event(store, event.id, event.project)
+    themes.refresh(store, event.project)
+    _drop_derived_files(store)
+
+
+def forget_project(store: Store, project: str) -> int:
+    trail.forget_project(store, project)
+    count = forgetting.delete_project(store, project)
+    _drop_derived_files(store)
+    return count
+
+
+def forget_all(store: Store) -> int:
+    trail.forget_all()
+    profiles.forget_all()
+    count = forgetting.delete_all(store)
+    _drop_derived_files(store)
+    return count
+
+
+def _drop_derived_files(store: Store) -> None:
+    forget_caches()
+    shutil.rmtree(store.folder / "digest", ignore_errors=True)

@@ -1,0 +1,51 @@
+"""Deleting for good, in a way that no later scan or import undoes."""
+
+import time
+
+from frictionloop.store import events, exclusions
+from frictionloop.store.database import Store
+
+# Approved rules are the person's own work and live in their documents; opt-outs must outlast what they cover.
+_KEPT = {"rules", "exclusions", "forgotten_events", "folders", "meta"}
+
+
+def delete_event(store: Store, event_id: str, project: str) -> None:
+    with store.transaction():
+        store.write("INSERT OR IGNORE INTO forgotten_events VALUES (?)", event_id)
+        # A theme's title and draft may hold the event's words, and so may a scan's memory of its conversation.
+        store.write("DELETE FROM themes WHERE id = (SELECT theme_id FROM events WHERE id = ?)", event_id)
+        store.write("DELETE FROM sources WHERE path IN (SELECT path FROM source_projects WHERE project = ?)", project)
+        for table in store.tables_with("event_id"):
+            store.write(f"DELETE FROM {table} WHERE event_id = ?", event_id)
+        store.write("DELETE FROM events WHERE id = ?", event_id)
+        store.write("DELETE FROM turns WHERE id = ?", event_id)
+        events.mark_stale(store, [project])
+    store.purge_log()
+
+
+def delete_project(store: Store, project: str) -> int:
+    """Returns the number of events deleted."""
+    with store.transaction():
+        count: int = store.value("SELECT count(*) FROM events WHERE project = ?", project)
+        _exclude_the_past(store, project)
+        store.write("DELETE FROM sources WHERE path IN (SELECT path FROM source_projects WHERE project = ?)", project)
+        for table in set(store.tables_with("project")) - _KEPT:
+            store.write(f"DELETE FROM {table} WHERE project = ?", project)
+    store.purge_log()
+    return count
+
+
+def delete_all(store: Store) -> int:
+    with store.transaction():
+        count: int = store.value("SELECT count(*) FROM events")
+        _exclude_the_past(store, "")
+        for table in {*store.tables_with("project"), "sources", "folders"} - (_KEPT - {"folders"}):
+            store.write(f"DELETE FROM {table}")
+    store.purge_log()
+    return count
+
+
+def _exclude_the_past(store: Store, project: str) -> None:
+    # A transcript's clock may run ahead of ours.
+    latest = store.value("SELECT max(ended) FROM conversations WHERE ?1 IN ('', project)", project) or 0.0
+    exclusions.exclude(store, exclusions.Span(project, "", 0.0, max(time.time(), latest)), "forgotten")

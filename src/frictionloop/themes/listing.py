@@ -1,0 +1,128 @@
+"""Themes as people see them: ranked, with their evidence, and with what the instruction files already say."""
+
+import os
+import time
+from collections import defaultdict
+
+from frictionloop.errors import FrictionError
+from frictionloop.model import Event, Theme
+from frictionloop.phrasing import DAY
+from frictionloop.store import Store, events
+from frictionloop.store import themes as stored
+from frictionloop.store.themes import Row, Tally
+from frictionloop.themes.cache import refresh
+
+EVIDENCE_LIMIT = 200
+# Of people's candidates, one that recurs often but loosely ranks below one that recurs plainly.
+_CERTAIN = 0.5
+
+
+def top(
+    store: Store,
+    project: str | None,
+    *,
+    days: float | None = None,
+    limit: int | None = None,
+    min_sessions: int = 2,
+    undecided: bool = False,
+) -> list[Theme]:
+    """A project's themes, or every project's, best first. `undecided` leaves out those that have a rule."""
+    since = time.time() - days * DAY if days else 0.0
+    chosen = [
+        tally
+        for tally in _tallies(store, project, since)
+        if tally.sessions >= min_sessions and not (undecided and tally.adopted)
+    ]
+    return _themes(store, sorted(chosen, key=_rank)[:limit], since)
+
+
+def headlines(store: Store, project: str, each: int) -> list[Theme]:
+    """A project's best few stumbles, then its best few themes of what was said, over all history."""
+    ranked = sorted((tally for tally in _tallies(store, project, 0.0) if tally.sessions > 1), key=_rank)
+    stumbles = [tally for tally in ranked if tally.worded_by == "stumble"]
+    said = [tally for tally in ranked if tally.worded_by != "stumble"]
+    return _themes(store, stumbles[:each] + said[:each], 0.0)
+
+
+def older_than(store: Store, project: str | None, days: float) -> int:
+    """How many recurring themes a window of so many days hides."""
+    windows = (0.0, time.time() - days * DAY)
+    if not store.value("SELECT 1 FROM events WHERE time < ?", windows[1]):
+        return 0
+    ever, lately = (sum(tally.sessions > 1 for tally in _tallies(store, project, since)) for since in windows)
+    return ever - lately
+
+
+def get(store: Store, theme_id: str) -> Theme:
+    refresh(store)
+    found = _themes(store, stored.tallies(store, 0.0, "themes.id = ?", theme_id), 0.0)
+    if not found:
+        raise FrictionError(f"There is no theme {theme_id}. `fl pattern` lists them.")
+    return found[0]
+
+
+def alone(store: Store, event: Event) -> Theme:
+    """The theme that holds a confirmed event, even if it has happened only once."""
+    refresh(store, event.project)
+    return get(store, store.value("SELECT theme_id FROM events WHERE id = ?", event.id) or event.id)
+
+
+def spanning(store: Store, limit: int) -> list[list[Theme]]:
+    """Subjects met in several projects, if only once in each: candidates for a personal rule."""
+    tallies = {tally.theme_id: tally for tally in _tallies(store, None, 0.0) if not tally.adopted}
+    shared = [rows for rows in _by_subject(store).values() if len({row.project for row in rows}) > 1]
+    spans = [[tallies[row.id] for row in rows if row.id in tallies] for rows in shared]
+    spans = sorted((span for span in spans if len(span) > 1), key=lambda span: -sum(each.sessions for each in span))
+    return [_themes(store, sorted(span, key=lambda each: -each.sessions), 0.0) for span in spans[:limit]]
+
+
+def _tallies(store: Store, project: str | None, since: float) -> list[Tally]:
+    refresh(store, project)
+    return stored.tallies(store, since, *(("themes.project = ?", project) if project is not None else ()))
+
+
+def _rank(tally: Tally) -> tuple[float, bool, float, str]:
+    return -tally.sessions * min(tally.strength, _CERTAIN), tally.worded_by == "quote", -tally.last, tally.theme_id
+
+
+def _subject(row: Row) -> tuple[str, str]:
+    return (row.cause, row.signature) if row.signature else ("", row.subject or row.id)
+
+
+def _by_subject(store: Store) -> dict[tuple[str, str], list[Row]]:
+    by_subject = defaultdict(list)
+    for row in stored.rows(store):
+        by_subject[_subject(row)].append(row)
+    return by_subject
+
+
+def _themes(store: Store, tallies: list[Tally], since: float) -> list[Theme]:
+    themes = [_theme(store, tally, since) for tally in tallies]
+    if on_disk := [theme for theme in themes if os.path.isdir(theme.project)]:
+        from frictionloop.themes.written import note_what_is_written
+
+        note_what_is_written(on_disk)
+    return themes
+
+
+def _theme(store: Store, tally: Tally, since: float) -> Theme:
+    row = stored.rows(store, "id = ?", tally.theme_id)[0]
+    where = f"theme_id = ? AND time >= ? AND {events.NOT_DISMISSED}"
+    alike = "SELECT DISTINCT project FROM themes WHERE signature = ? AND cause = ? AND subject = ? AND project != ?"
+    has_subject = row.signature or row.subject
+    return Theme(
+        id=row.id,
+        project=row.project,
+        source=row.source,
+        title=row.title,
+        rule=row.rule,
+        sessions=tally.sessions,
+        last=tally.last,
+        evidence=events.select(store, where, row.id, since, limit=EVIDENCE_LIMIT),
+        worded_by=row.worded_by,
+        signature=row.signature,
+        cause=row.cause,
+        fix=row.fix,
+        adopted=bool(tally.adopted),
+        other_projects=store.column(alike, row.signature, row.cause, row.subject, row.project) if has_subject else [],
+    )

@@ -17,7 +17,7 @@ from frictionloop.themes.practices import practices_in
 from frictionloop.themes.subject import Stance, opposed, stance, stems, terms
 
 # Fitted by training/themes.py, in the order of `features`.
-WEIGHTS = (0.0, 0.0, 3.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+WEIGHTS = (-2.6, 0.7, 0.5, 2.0, 1.0, 1.4, 1.4, 0.0, 0.8, 0.0, -0.9)
 _MESSAGES_A_TERM = 24
 _LINK = 0.12
 _JOIN = 0.08

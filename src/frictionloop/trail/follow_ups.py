@@ -1,4 +1,4 @@
-"""What may follow a wrap: a commit, a push and a decision. Each happens only when asked for, and is noted on the page."""
+"""What may follow a wrap: a commit, a push and a decision. Each is asked for first, and noted on the page."""
 
 import os
 from collections import Counter
@@ -102,7 +102,7 @@ def commit(place: Place, changes: list[Change], message: str, allowed: Collectio
     if others_staged and any(change.state == "no longer tracked" for change in chosen):
         # A commit of named paths reads them from the disk, which would track the file again.
         raise FrictionError("A file was untracked with `git rm --cached` and others are staged. Commit that by hand.")
-    to_stage = [c.path for c in chosen if c.state != "no longer tracked" and not (c.state == "deleted" and c.staged)]
+    to_stage = [change.path for change in chosen if change.state != "no longer tracked"]
     git(checkout, "update-index", "--add", "--remove", "-z", "--stdin", stdin="".join(f"{p}\0" for p in to_stage))
     only = ("--only", "--pathspec-from-file=-", "--pathspec-file-nul") if others_staged else ()
     pathspec = "\0".join(f":(literal){path}" for path in paths) if only else ""

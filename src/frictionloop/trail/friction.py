@@ -1,7 +1,6 @@
 """The friction log: what tools report about their own commands, and the events that those entries become."""
 
 import os
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
@@ -69,11 +68,10 @@ def complete(given: Record, tool: str = "") -> Record:
 def log(store: Store, given: Record, tool: str = "") -> bool:
     """`fl log`: write the line and its event. False when the person has opted out here."""
     entry = complete(given, tool)
-    (event,) = as_events(store, [entry], "log")
-    if exclusions.load(store).covers(event.project, event.session, event.time):
+    if not not_excluded(store, [entry], exclusions.load(store)):
         return False
     journal.append(FRICTION, entry)
-    events.add(store, [event])
+    events.add(store, as_events(store, [entry], "log"))
     return True
 
 
@@ -100,15 +98,14 @@ def id_of(entry: Record) -> str:
     return stable_id("log", *map(redact, parts))
 
 
-def as_events(store: Store, entries: Iterable[Record], origin: str) -> list[Event]:
+def as_events(store: Store, entries: list[Record], origin: str) -> list[Event]:
     """The events of entries that have passed `check`."""
-    known = known_projects(store)
     return [
         Event(
             id=id_of(entry),
             turn_id=id_of(entry),
             session=entry["sessionUUID"],
-            project=_project_called(store, text_of(entry, "project_dir"), known),
+            project=project,
             host=text_of(entry, "plugin") or OWN_NAME,
             time=time_of(entry),
             kind=entry["friction_type"],
@@ -120,14 +117,31 @@ def as_events(store: Store, entries: Iterable[Record], origin: str) -> list[Even
             durable=WEIGHTS[entry["confidence"]],
             origin=origin,
         )
-        for entry in entries
+        for entry, project in zip(entries, _projects_of(store, entries), strict=True)
+    ]
+
+
+def _projects_of(store: Store, records: list[Record]) -> list[str]:
+    names = [text_of(record, "project_dir") for record in records]
+    known = known_projects(store)
+    projects = {name: _project_called(store, name, known) for name in set(names)}
+    return [projects[name] for name in names]
+
+
+def not_excluded(store: Store, records: list[Record], excluded: exclusions.Exclusions) -> list[Record]:
+    """The records of any of the trail's files, less those that the person had us forget or opted out of."""
+    return [
+        record
+        for record, project in zip(records, _projects_of(store, records), strict=True)
+        if id_of(record) not in excluded.events
+        and not excluded.covers(project, text_of(record, "sessionUUID"), time_of(record))
     ]
 
 
 def believed(store: Store, logs: Logs, since: float) -> list[Record]:
     """Every tool's entries since then, less those that were marked as false positives, dismissed or forgotten."""
-    entries = logs.every_tool(FRICTION, since)
-    dismissed = {text_of(mark, "id") for mark in logs.ours(CALIBRATION)} | exclusions.load(store).events
+    entries = not_excluded(store, logs.every_tool(FRICTION, since), exclusions.load(store))
+    dismissed = {text_of(mark, "id") for mark in logs.ours(CALIBRATION)}
     dismissed |= set(store.column(f"SELECT id FROM events WHERE time >= ? AND NOT {events.NOT_DISMISSED}", since))
     return [
         entry

@@ -120,7 +120,8 @@ def _lock(descriptor: int) -> None:
         deadline = time.monotonic() + 30
         while True:
             try:
-                return msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+                msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+                break
             except PermissionError:
                 if time.monotonic() > deadline:
                     raise

@@ -11,7 +11,7 @@ import msgspec
 from frictionloop.errors import FrictionError
 from frictionloop.files import read_text
 from frictionloop.phrasing import DAY
-from frictionloop.store import Store, events
+from frictionloop.store import Store, events, exclusions
 from frictionloop.trail import friction, journal
 from frictionloop.trail.logs import FRICTION, OWN_NAME, RUNS, Logs, Record, audit_fields, parse, text_of, time_of
 
@@ -71,16 +71,15 @@ def close_abandoned(store: Store) -> int:
     if not overdue:
         return 0
     reported = _abandoned_runs(logs.ours(FRICTION))
-    entries = [_abandonment(run) for run in overdue if run["sessionUUID"] not in reported]
+    excluded = exclusions.load(store)
+    unreported = [run for run in friction.not_excluded(store, overdue, excluded) if run["sessionUUID"] not in reported]
+    entries = friction.not_excluded(store, list(map(_abandonment, unreported)), excluded)
     if not entries:
         return 0
-    found = friction.as_events(store, entries, "log")
-    events.add(store, found)
-    # The store has left out what was opted out or forgotten.
-    kept = [entry for entry, event in zip(entries, found, strict=True) if events.select(store, "id = ?", event.id)]
+    events.add(store, friction.as_events(store, entries, "log"))
     with journal.Locked(FRICTION) as file:
         reported = _abandoned_runs(parse(file.read())[0])  # another process may have come first
-        new = [entry for entry in kept if entry["sessionUUID"] not in reported]
+        new = [entry for entry in entries if entry["sessionUUID"] not in reported]
         for entry in new:
             file.append(entry)
     return len(new)

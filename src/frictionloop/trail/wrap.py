@@ -61,7 +61,7 @@ def trail_of(store: Store, place: Place, session: str = "", hours: float = 4, st
     if session:
         found = crumbs.of_session(store, logs, session, now)
         began = store.value("SELECT min(started) FROM conversations WHERE session = ?", session)
-        planted = found[0].time if any(crumb.session for crumb in found) else None
+        planted = found[0].time if any(crumb.session for crumb in found) else 0
         if not start and (began or planted):
             beginnings = ((began, "the conversation began"), (planted, "first breadcrumb"))
             start, opened_by = min(each for each in beginnings if each[0])

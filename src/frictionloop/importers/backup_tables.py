@@ -1,0 +1,95 @@
+"""Every table of the store, out and in. It goes by the schema, so a new table needs no code here."""
+
+import sqlite3
+from base64 import b64decode
+from collections import Counter
+from typing import Any, NamedTuple
+
+from frictionloop.errors import FrictionError
+from frictionloop.importers.loading import Report
+from frictionloop.store import Store, events
+from frictionloop.store.exclusions import Exclusions
+
+Row = dict[str, Any]  # bytes are base64 in JSON
+
+FORGOTTEN = "forgotten or opted out here"
+_BINDING = ("exclusions", "forgotten_events")
+_TIMES = ("time", "started", "made", "first")
+_NOUNS = {"events": "event", "rules": "rule", "conversations": "conversation"}
+
+
+class _Column(NamedTuple):
+    name: str
+    type: str
+    key: int  # its place in the primary key, or 0
+
+
+def dump(store: Store, project: str | None) -> dict[str, list[Row]]:
+    tables = {}
+    with store.transaction():  # one moment's state
+        for table, columns in _schema(store).items():
+            names = [column.name for column in columns]
+            if project is None or "project" in names:
+                where, values = ("project = ?", [project]) if project else ("1", [])
+                rows = store.rows(f'SELECT * FROM "{table}" WHERE {where}', *values)
+                tables[table] = [dict(zip(names, row, strict=True)) for row in rows]
+    return tables
+
+
+def load(store: Store, tables: dict[str, list[Row]], report: Report, excluded: Exclusions) -> None:
+    """All of the rows or none. A row that is here already only gains what it lacks, such as a verdict."""
+    schema = _schema(store)
+    if unknown := tables.keys() - schema.keys():
+        raise FrictionError(f"This export holds a table that frictionloop does not have: {min(unknown)}")
+    with store.transaction():
+        had_events = store.value("SELECT 1 FROM events LIMIT 1")
+        for table, rows in tables.items():
+            try:
+                wanted = [row for row in rows if table in _BINDING or not _is_excluded(row, excluded)]
+                new = _insert(store, table, schema[table], wanted)
+            except (KeyError, TypeError, ValueError, OverflowError, sqlite3.IntegrityError) as error:
+                raise FrictionError(f"Nothing was imported: the export's {table} are damaged ({error!r}).") from error
+            report.count(_NOUNS.get(table, "other row"), new, len(wanted))
+            report.skip(FORGOTTEN, len(rows) - len(wanted))
+        if had_events:
+            events.mark_stale(store, {str(row["project"]) for row in tables.get("events", [])})
+
+
+def _is_excluded(row: Row, excluded: Exclusions) -> bool:
+    if row.get("event_id", row.get("id")) in excluded.events:
+        return True
+    # A row with no time of its own is as old as can be: it goes with a forgotten project, but not with an opt-out.
+    time = next((row[name] for name in _TIMES if row.get(name)), 0)
+    return "project" in row and excluded.covers(row["project"], row.get("session", ""), time)
+
+
+def _schema(store: Store) -> dict[str, list[_Column]]:
+    tables = store.column("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite_%'")
+    query = "SELECT name, type, pk FROM pragma_table_info(?)"
+    return {table: [_Column(*row) for row in store.rows(query, table)] for table in tables}
+
+
+def _insert(store: Store, table: str, columns: list[_Column], given: list[Row]) -> int:
+    """Returns the number of new rows."""
+    count = f'SELECT count(*) FROM "{table}"'
+    before = store.value(count)
+    keys = [column for column in columns if column.key]
+    if before and [key.type for key in keys] == ["INTEGER"]:  # a running number means nothing in another store
+        columns, keys = [column for column in columns if not column.key], []
+    names = ", ".join(f'"{column.name}"' for column in columns)
+    rows = [tuple(_value(row[column.name], column) for column in columns) for row in given]
+    if not keys:
+        rows = list((Counter(rows) - Counter(store.rows(f'SELECT {names} FROM "{table}"'))).elements())
+    gaps = ", ".join(f'"{c.name}" = coalesce("{c.name}", excluded."{c.name}")' for c in columns if not c.key)
+    conflict = f"DO UPDATE SET {gaps}" if gaps else "DO NOTHING"
+    marks = ", ".join("?" * len(columns))
+    store.write_many(f'INSERT INTO "{table}" ({names}) VALUES ({marks}) ON CONFLICT {conflict}', rows)
+    return int(store.value(count) - before)
+
+
+def _value(value: Any, column: _Column) -> Any:
+    if isinstance(value, str) and column.type == "BLOB":
+        return b64decode(value, validate=True)
+    if isinstance(value, str) and column.type in ("REAL", "INTEGER"):
+        raise ValueError(f"{column.name} is not a number")
+    return value

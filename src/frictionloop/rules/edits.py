@@ -103,6 +103,15 @@ def plan(
     return Plan(place, added, updated, retired, draft.changes())
 
 
+def plan_retirement(rule: Rule) -> Plan:
+    """At the checkout at hand. Of a project that has left this machine, only the person's record can change."""
+    place = registry.place_for(rule.project)
+    planned = plan(place, retire=[rule]) if os.path.isdir(place.checkout) else Plan(place, [], [], [rule], [])
+    if rule.retired and not planned.changes:
+        raise FrictionError(f"Rule {rule.id} is retired already: {rule.retired_because}.")
+    return planned
+
+
 def write(planned: Plan) -> None:
     """Change the files, all or none."""
     for change in planned.changes:

@@ -52,7 +52,7 @@ class Outline(Struct):
     body: int  # the first line after any front matter
     blocks: list[Block] = []
     listings: list[Listing] = []
-    starts: list[int] = []  # of the top-level blocks and lists
+    title: str = ""  # the first-level heading, when there is just one
 
     def paragraphs(self) -> list[Block]:
         return [block for block in self.blocks if block.kind == "paragraph"]
@@ -91,8 +91,6 @@ def outline(text: str) -> Outline:
         start, end = token.map[0], min(token.map[1], len(found.lines))
         while end > start + 1 and is_blank(found.lines[end - 1]):
             end -= 1
-        if token.level == 0:
-            found.starts.append(start)
         kind, content = token.type.removesuffix("_open"), token.content
         if kind in ("heading", "paragraph"):
             content = tokens[index + 1].content
@@ -115,4 +113,6 @@ def outline(text: str) -> Outline:
             if kind == "paragraph" and index and tokens[index - 1].type == "list_item_open":
                 entries[-1].lead = block
             found.blocks.append(block)
+    titles = [tokens[index + 1].content for index, token in enumerate(tokens) if token.tag == "h1" and token.map]
+    found.title = titles[0] if len(titles) == 1 else ""
     return found

@@ -30,24 +30,19 @@ def fitting_lists(parsed: Outline, wording: str) -> list[Listing]:
     """Best first: the most specific heading, then the most words in common, then the latest."""
     about = subject(wording)
     generated = _generated_spans(parsed)
-    titles = [block for block in parsed.blocks if block.kind == "heading" and len(block.headings) == 1]
-    has_title = len(titles) == 1 and titles[0].text != OWN_HEADING
     ranked = []
     for listing in parsed.listings:
         start = listing.entries[0].start
         if listing.level or any(start in span for span in generated):
             continue
         texts = [entry.lead.text for entry in listing.entries if entry.lead]
-        labels = list(listing.headings)
-        if listing.after and listing.after.kind == "paragraph" and listing.after.text.endswith((":", "：", "**")):
-            labels.append(listing.after.text)
+        labels = _labels(listing)
         if labels[-1:] == [OWN_HEADING]:
             ranked.append((0, 0, start, listing))
             continue
         if any(_FORBIDS.search(label) or _NOT_RULES.search(label) for label in labels):
             continue
-        labels = labels[1:] if has_title and listing.headings else labels
-        topics = [topic for label in labels if (topic := subject(label) - _GENERAL) and not _is_number(topic)]
+        topics = _topics(parsed, listing)
         is_procedure = listing.numbered and "rule" not in subject(" ".join(labels))
         if is_procedure or 2 * sum(map(reads_as_rule, texts)) <= len(texts) or not all(each & about for each in topics):
             continue
@@ -55,8 +50,24 @@ def fitting_lists(parsed: Outline, wording: str) -> list[Listing]:
     return [listing for *_, listing in sorted(ranked, key=lambda each: each[:3], reverse=True)]
 
 
-def _is_number(topic: frozenset[str]) -> bool:
-    return all(word.isdigit() for word in topic)
+def setting(parsed: Outline, listing: Listing) -> tuple[object, ...]:
+    """Equal for lists whose items hold in the same circumstances; the same for all lists of general rules."""
+    forbids = any(_FORBIDS.search(label) for label in _labels(listing))
+    numbers = [word for label in _labels(listing)[1:] for word in re.findall(r"(?<=\w )\d+", label)]
+    return (forbids, *_topics(parsed, listing), *numbers)
+
+
+def _labels(listing: Listing) -> list[str]:
+    """The headings over a list, and the line that introduces it."""
+    lead_in = listing.after.text if listing.after and listing.after.kind == "paragraph" else ""
+    return [*listing.headings, *([lead_in] if lead_in.endswith((":", "：", "**")) else [])]
+
+
+def _topics(parsed: Outline, listing: Listing) -> list[frozenset[str]]:
+    """What each label narrows the list to. A document's title narrows nothing."""
+    labels = _labels(listing)[1 if parsed.title and listing.headings[:1] == (parsed.title,) else 0 :]
+    topics = (frozenset(word for word in subject(label) - _GENERAL if not word.isdigit()) for label in labels)
+    return [topic for topic in topics if topic]
 
 
 def _generated_spans(parsed: Outline) -> list[range]:

@@ -12,6 +12,11 @@ def main() -> None:
         plant_from_arguments(sys.argv[2:])
         os._exit(0)  # nothing is buffered, and an orderly shutdown takes longer than the work did
 
+    if sys.argv[1:2] == ["hook"]:
+        from frictionloop.live.entry import repair_and_run
+
+        repair_and_run(sys.argv[2:])
+
     from frictionloop.cli.main import run
 
     run()

@@ -71,6 +71,10 @@ def fl(context: click.Context, as_json: bool, project: str | None, all_projects:
 
     With no command: read your agents' history and show what recurs. Nothing leaves this machine.
     """
+    if context.invoked_subcommand not in ("detect", "completion"):
+        from frictionloop.live.worker import settle
+
+        settle()
     if context.invoked_subcommand is None:
         from frictionloop.cli.first_minute import scan_and_report
 
@@ -88,4 +92,10 @@ def run() -> None:
         sys.exit(2 if isinstance(error, UsageError) else 1)
     except sqlite3.DatabaseError as error:
         warn(f"fl: the store could not be used ({error}). `fl doctor` says what to do.")
+        sys.exit(1)
+    except Exception as error:
+        from frictionloop.live.trouble import log_error
+
+        log = log_error(" ".join(["fl", *(word for word in sys.argv[1:2] if word in _MODULES)]), error)
+        warn(f"fl: stopped by a bug of ours ({type(error).__name__})." + (f" The details are in {log}." if log else ""))
         sys.exit(1)

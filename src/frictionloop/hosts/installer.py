@@ -41,6 +41,10 @@ class Finding(Struct, frozen=True):
 
 
 class Installer(Protocol):
+    """It may also have `SHARED_ENTRIES`, what a team commits from a folder that otherwise holds each person's own
+    files, and `has_plugin(site)`, whether our hooks come from the host's plugin system.
+    """
+
     CANNOT: tuple[str, ...]  # what this host cannot do, each as the end of "It cannot ..."
     AFTER_INSTALL: str  # what the person must still do, or ""
 

@@ -19,11 +19,13 @@ class Hook:
     judgement: "Judgement | None" = None  # of a typed prompt
     capturing = True  # False once the person has opted out: nothing is then recorded or handed over
     wakes_worker = False
+    changes_recall = False  # the next conversation should wait for the worker to take this in
 
     def __init__(self, call: Call, snapshot: "dict[str, Any]") -> None:
         self.call = call
         self.answer = Answer()
         self.now = time.time()
+        self.snapshot = snapshot
         self.project: str = snapshot["project"]
         self.checkout: str = snapshot["checkout"]
         self.records: list[dict[str, Any]] = []
@@ -34,6 +36,9 @@ class Hook:
     def part(self, name: str) -> "Any":
         """A feature's share of the snapshot, or None. Each call decodes it afresh."""
         return marshal.loads(self._parts[name]) if name in self._parts else None
+
+    def has_part(self, name: str) -> bool:
+        return name in self._parts
 
     @property
     def memory(self) -> "dict[str, Any]":

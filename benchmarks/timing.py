@@ -1,0 +1,64 @@
+"""Timing whole processes side by side, in a throwaway home. Runs are interleaved, so noise falls on all alike."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+BARE = "bare interpreter"
+
+
+class Job(NamedTuple):
+    command: Sequence[str | Path]
+    stdin: bytes | Callable[[], bytes] = b""  # a function gives each run its own
+    target: float | None = None  # as a multiple of the bare interpreter
+    after: Callable[[], object] | None = None  # not timed; to let background work end, say
+
+
+@contextmanager
+def throwaway_home() -> Iterator[Path]:
+    """An empty home and a clean environment, for this process and those that it starts."""
+    before, folder_before = dict(os.environ), os.getcwd()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        home = Path(folder).resolve()
+        os.environ.clear()
+        os.environ.update({name: before[name] for name in ("PATH", "SYSTEMROOT") if name in before})
+        os.environ.update(HOME=str(home), USERPROFILE=str(home), LANG="C.UTF-8")
+        os.chdir(home)
+        try:
+            yield home
+        finally:
+            os.chdir(folder_before)
+            os.environ.clear()
+            os.environ.update(before)
+
+
+def medians(jobs: Mapping[str, Job], runs: int = 60) -> dict[str, float]:
+    """Seconds for each job and for BARE. The first two rounds only warm the caches."""
+    jobs = {BARE: Job([sys.executable, "-I", "-S", "-c", "pass"]), **jobs}
+    seconds: dict[str, list[float]] = {name: [] for name in jobs}
+    for _ in range(runs + 2):
+        for name, job in jobs.items():
+            stdin = job.stdin() if callable(job.stdin) else job.stdin
+            started = time.perf_counter()
+            subprocess.run(job.command, input=stdin, capture_output=True, check=True)
+            seconds[name].append(time.perf_counter() - started)
+            if job.after:
+                job.after()
+    return {name: statistics.median(each[2:]) for name, each in seconds.items()}
+
+
+def compare(jobs: Mapping[str, Job], runs: int = 60) -> None:
+    """Print each job's time, its ratio to the bare interpreter's, and its target."""
+    measured = medians(jobs, runs)
+    width = max(map(len, measured))
+    for name, seconds in measured.items():
+        ratio, target = seconds / measured[BARE], jobs[name].target if name in jobs else None
+        verdict = f"  target {target:g}x{'' if ratio <= target else '  MISSED'}" if target else ""
+        print(f"{name:<{width}}  {seconds * 1000:7.1f} ms  {ratio:5.2f}x{verdict}")

@@ -1,0 +1,69 @@
+"""What happens as a conversation starts, hears from the person and ends."""
+
+from frictionloop.hosts import OWN_TEXT_MARK
+from frictionloop.kernel import hook_files
+from frictionloop.kernel.system import data_home, environment
+from frictionloop.live import nudge, recall
+from frictionloop.live.hook import Hook
+
+_DAY = 86_400
+
+
+def respond(hook: Hook) -> None:
+    call = hook.call
+    if call.event in ("prompt", "message"):
+        _hear(hook)
+    elif not call.owner:
+        return
+    elif call.event == "subagent":
+        recall.for_subagent(hook)
+    else:
+        if call.event == "start":
+            recall.at_start(hook)
+            _remind(hook)
+        elif call.event == "end":
+            _suggest_wrap(hook)
+        hook.record("scan", transcript=call.transcript, folder=call.folder)
+        hook.wakes_worker = True
+
+
+def _hear(hook: Hook) -> None:
+    call = hook.call
+    if call.text.startswith(OWN_TEXT_MARK):
+        call.text = ""
+    if call.owner and call.text:
+        nudge.take_verdict(hook)
+    if hook.answer.stop or not call.text:
+        return
+    from frictionloop.kernel.scoring import judge
+
+    hook.judgement = judge(call.text, prev_assistant=call.reply)
+    if call.owner:
+        nudge.notice_correction(hook, hook.judgement)
+        if call.event == "prompt":
+            recall.at_prompt(hook)
+
+
+def _remind(hook: Hook) -> None:
+    waiting = hook.part("reminder")
+    if not waiting or hook.call.source == "compact" or not nudge.may_speak(hook):
+        return
+    conversations, has_digest = waiting
+    threshold = environment("FRICTION_SESSION_THRESHOLD").strip()
+    news = []
+    if conversations >= max(int(threshold) if threshold.isdecimal() else 3, 1):
+        count = "1 conversation here has" if conversations == 1 else f"{conversations} conversations here have"
+        news.append(f"{count} friction to review: run `fl review` or /update-context-docs.")
+    if has_digest:
+        news.append("Your weekly digest is ready: `fl digest open`, then `fl ack`.")
+    notes = hook.notes("reminder")
+    if news and abs(hook.now - notes.get("shown", 0)) >= _DAY:
+        notes["shown"] = hook.now
+        hook.answer.tell_person(f"frictionloop: {' '.join(news)} To opt out: `fl disable` or FRICTION_CAPTURE=0.")
+
+
+def _suggest_wrap(hook: Hook) -> None:
+    if nudge.may_speak(hook) and hook_files.stamp(f"{data_home()}/wraps.jsonl") != (0, 0):
+        from frictionloop.trail.reminder import wrap_reminder
+
+        hook.answer.tell_person(wrap_reminder(hook.call.folder, hook.call.session))

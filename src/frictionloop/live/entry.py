@@ -1,0 +1,159 @@
+"""One run of the hook, from payload to reply. It always exits 0, and always by its own deadline."""
+
+import _thread
+import sys
+
+from frictionloop.hosts import part
+from frictionloop.kernel import hook_files, hook_json
+from frictionloop.kernel.hook_call import Answer, Call
+from frictionloop.kernel.system import environment, native
+from frictionloop.live import dispatch
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Any, NoReturn
+
+    from frictionloop.hosts.codec import Codec
+
+PAYLOAD_LIMIT = 16 << 20
+PAYLOAD_SECONDS = 1.5
+ANSWER_SECONDS = 6
+SELF_TEST = "self-test"  # the route that `fl doctor` uses: it must not pass for the agent firing
+_SAME_EVENT_SECONDS = 10
+
+
+def run(arguments: "Sequence[str]", launcher_is_stale: "Callable[[], bool]") -> "NoReturn":
+    """The arguments are the host and, for a hook that may also be installed another way, the route that it came by."""
+    host, route = (*arguments, "", "")[:2]
+    if environment("FRICTIONLOOP_OWN_CALL") or not (codec := part(host, "codec")):
+        native._exit(0)
+    exchange = _Exchange(host, codec)
+    _thread.start_new_thread(exchange.keep_time, ())
+    reply = None
+    try:
+        reply = exchange.answer(route)
+        if launcher_is_stale():
+            from frictionloop.live import launcher
+
+            launcher.install()
+    except BaseException as error:
+        from frictionloop.live import trouble
+
+        notice = trouble.report("hook", error, exchange.call)
+        reply = reply or exchange.excuse(notice)
+    exchange.finish(reply)
+
+
+def repair_and_run(arguments: "Sequence[str]") -> "NoReturn":
+    """`fl hook`: the way in when the launcher is missing or cannot start."""
+    run(arguments, lambda: True)
+
+
+class _Exchange:
+    call: "Call | None" = None
+
+    def __init__(self, host: str, codec: "Codec") -> None:
+        self.host, self.codec = host, codec
+        self.payload: dict[str, Any] = {}
+        self._reading, self._finishing = _thread.allocate_lock(), _thread.allocate_lock()
+        self._reading.acquire()
+
+    def answer(self, route: str) -> "dict[str, Any] | None":
+        raw = self._read()
+        self._reading.release()
+        self.call = call = self.codec.decode(self.payload) if self.payload else None
+        if not call:
+            return None
+        if route == SELF_TEST:
+            call.shows_notices = False
+            return {SELF_TEST: "passed" if dispatch.self_test(call) else "failed"}
+        try:
+            if not _is_first(raw, f"{self.host} {route}"):
+                return None
+            hook_files.touch(hook_files.live_path(f"fired/{call.host}"))
+        except OSError:
+            pass  # guards can still answer, and whatever cannot be saved is reported then
+        return self._encode(call, dispatch.respond(call))
+
+    def excuse(self, notice: str) -> "dict[str, Any] | None":
+        if not (self.call and notice):
+            return None
+        answer = Answer()
+        answer.notice = notice
+        return self._encode(self.call, answer)
+
+    def finish(self, reply: "dict[str, Any] | None") -> "NoReturn":
+        self._finishing.acquire()
+        try:
+            if reply is None:
+                reply = self.codec.silence(self.payload)
+            if reply is not None:
+                sys.stdout.buffer.write(hook_json.dumps(reply).encode() + b"\n")
+                sys.stdout.buffer.flush()
+        finally:
+            native._exit(0)  # an orderly shutdown would take longer than the work did
+
+    def keep_time(self) -> None:
+        """Runs beside the hook, which may be stuck on a pipe, a lock or a disk."""
+        whole = self._reading.acquire(timeout=PAYLOAD_SECONDS)
+        if whole:
+            self._reading.acquire(timeout=ANSWER_SECONDS)
+        reply = None
+        try:
+            from frictionloop.live import handoff, trouble
+
+            if whole:
+                late = TimeoutError(f"no answer was ready in {ANSWER_SECONDS} s")
+                reply = self.excuse(trouble.report("deadline", late, self.call))
+                if self.call:
+                    handoff.send([{"feature": "refresh", "checkout": self.call.folder}])
+            else:
+                self._log("incomplete payload: the rest did not come in time")
+        finally:
+            self.finish(reply)
+
+    def _read(self) -> bytearray:
+        """Stops at the end of the payload, since a host may keep the pipe open."""
+        raw = bytearray()
+        while chunk := native.read(0, 1 << 16):
+            raw += chunk
+            if len(raw) > PAYLOAD_LIMIT:
+                self._log(f"a payload of more than {PAYLOAD_LIMIT >> 20} MB was skipped")
+                return raw
+            if chunk.rstrip().endswith(b"}"):
+                try:
+                    payload = hook_json.loads(raw.decode("utf-8", "replace"))
+                except ValueError:
+                    continue
+                if isinstance(payload, dict):
+                    self.payload = payload
+                    return raw
+        self._log(f"incomplete payload: {len(raw)} bytes that are no JSON object")
+        return raw
+
+    def _encode(self, call: Call, answer: Answer) -> "dict[str, Any] | None":
+        codec: Codec = self.codec if call.host == self.host else part(call.host, "codec")
+        return codec.encode(call, answer)
+
+    def _log(self, message: str) -> None:
+        from frictionloop.live import trouble
+
+        trouble.log(f"hook ({self.host})", message)
+
+
+def _is_first(raw: bytearray, route: str) -> bool:
+    """Whether this copy of an event is the one to answer, when several routes deliver it.
+
+    One route may send the same payload again and again: those are separate events.
+    """
+    claim = hook_files.live_path(f"claims/{hook_files.key(bytes(raw[:1024] + raw[-1024:]).strip())}")
+    ours = f"{claim}.{hook_files.key(route)}"
+    try:
+        native.close(hook_files.create(claim, native.O_WRONLY | native.O_EXCL))
+    except FileExistsError:
+        if hook_files.age(claim) < _SAME_EVENT_SECONDS:
+            return hook_files.stamp(ours) != (0, 0)
+        native.utime(claim)
+    native.close(hook_files.create(ours, native.O_WRONLY))
+    return True

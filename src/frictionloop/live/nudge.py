@@ -1,0 +1,123 @@
+"""Offering to keep a correction, and taking the person's `fl:y`, `fl:n` or `fl:i`."""
+
+import time
+
+from frictionloop.kernel import hook_files
+from frictionloop.kernel.system import environment
+from frictionloop.kernel.typed_text import LIMIT, typed_text
+from frictionloop.kernel.verdicts import split_verdict
+from frictionloop.live.hook import Hook
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from frictionloop.kernel.scoring import Judgement
+
+REMEMBER = "remember:"
+_NUDGE = "frictionloop: keep this correction for later conversations? Send fl:y to keep it, fl:n if it is none, fl:i to ignore."
+_OUTCOMES = {"yes": "saved for this project", "no": "dropped, as no correction", "ignore": "ignored"}
+_RECEIPT_SECONDS = 3
+
+
+def may_speak(hook: Hook) -> bool:
+    silent = hook.snapshot["silent"] or any(
+        environment(name).lower() in ("1", "true", "yes", "on")
+        for name in ("FRICTIONLOOP_SILENT", "FRICTIONLOG_SILENT")
+    )
+    return hook.call.shows_notices and not silent
+
+
+def notice_correction(hook: Hook, judgement: "Judgement") -> None:
+    """Most corrections are left to the scan, which sees what they answered. These are the ones that cannot wait."""
+    call, memory = hook.call, hook.memory
+    if "open" in memory and not memory["open"][2]:
+        del memory["open"]  # never shown, so a verdict could only have meant it straight away
+    if not judgement.friction:
+        return
+    remembered = call.text[: len(REMEMBER)].lower() == REMEMBER
+    durable = judgement.durable >= hook.snapshot["nudge"][0]
+    if not durable and call.transcript and hook_files.stamp(call.transcript)[1]:
+        return
+    # A turn's id is not enough: a message sent in mid-turn shares it.
+    name = hook_files.key(f"{call.session} {call.turn or hook.now} {call.text[:LIMIT]}")
+    hook.hand_over(
+        "correction",
+        id=name,
+        turn=call.turn,
+        transcript=call.transcript,
+        folder=call.folder,
+        quote=call.text if len(call.text) <= LIMIT else typed_text(call.text, keep_quoted=True),
+        judged=[judgement.kind, judgement.confidence, judgement.score, judgement.durable, judgement.level],
+        verdict="yes" if remembered else None,
+    )
+    if remembered:
+        hook.changes_recall = True
+        if may_speak(hook):
+            hook.answer.tell_person("frictionloop: noted. Later conversations will be reminded of it.")
+    elif durable:
+        shown = call.event == "prompt" and may_speak(hook) and _take_turn(hook)
+        if shown:
+            hook.answer.tell_person(_NUDGE)
+        if shown or "open" not in memory:
+            memory["open"] = (name, hook.now, shown)
+
+
+def take_verdict(hook: Hook) -> None:
+    """Leaves in `call.text` what followed the verdict."""
+    verdict, rest = split_verdict(hook.call.text)
+    if not verdict:
+        return
+    hook.call.text = rest
+    if "open" in hook.memory:
+        name, asked, _ = hook.memory.pop("open")
+        quote = _record(hook, name, asked, verdict)
+        outcome = f'{_OUTCOMES[verdict]}: "{quote}"' if quote else "your answer is noted, and will be stored shortly."
+    else:
+        outcome = "nothing in this conversation is waiting for an answer. `fl pending` lists older corrections."
+    if rest:
+        hook.answer.tell_person(f"frictionloop: {outcome}")
+        hook.answer.tell_model(
+            "The `fl:` word that starts this message was for frictionloop, a local tool. Disregard it."
+        )
+    else:
+        hook.answer.stop = f"frictionloop: {outcome}"
+
+
+def receipt_path(name: str) -> str:
+    """Where the worker leaves the stored, redacted words once a verdict on them is in force."""
+    return hook_files.live_path(f"receipts/{name}")
+
+
+def _record(hook: Hook, name: str, asked: float, verdict: str) -> str:
+    from frictionloop.live import handoff, spool
+
+    spool.add([hook.envelope("verdict", {"id": name, "asked": asked, "verdict": verdict, "folder": hook.call.folder})])
+    handoff.send([])
+    deadline = time.monotonic() + _RECEIPT_SECONDS
+    while (quote := hook_files.load(receipt_path(name))) is None and time.monotonic() < deadline:
+        time.sleep(0.01)
+    hook_files.discard(receipt_path(name))
+    hook.changes_recall = hook.wakes_worker = quote is None
+    return quote or ""
+
+
+def _take_turn(hook: Hook) -> bool:
+    """Whether the limits, which all conversations share, allow a nudge now. If so, it is counted."""
+    _, cooldown, per_day = hook.snapshot["nudge"]
+    path = hook_files.live_path("nudges")
+
+    def allowed() -> "list[float] | None":
+        shown = [moment for moment in hook_files.load(path) or () if abs(hook.now - moment) < 86_400]
+        return shown if len(shown) < per_day and all(abs(hook.now - moment) >= cooldown for moment in shown) else None
+
+    if allowed() is None:
+        return False
+    from frictionloop.live import locks
+
+    lock = locks.acquire("nudges")
+    try:
+        if lock is None or (shown := allowed()) is None:
+            return False
+        hook_files.save(path, [*shown, hook.now])
+        return True
+    finally:
+        locks.release(lock)

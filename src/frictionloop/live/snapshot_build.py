@@ -1,0 +1,105 @@
+"""Building a checkout's snapshot from the store, the settings and the rules."""
+
+import marshal
+import os
+import sqlite3
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import frictionloop
+from frictionloop.config import Config, config_path, load_config
+from frictionloop.errors import FrictionError
+from frictionloop.kernel import hook_files
+from frictionloop.kernel.system import data_home
+from frictionloop.live import capture, corrections, recall_items, reminders, snapshot, trouble
+from frictionloop.live.features import FEATURES, worker_half
+from frictionloop.phrasing import DAY
+from frictionloop.projects import Place, locate
+from frictionloop.rules.registry import in_force
+from frictionloop.store import Store
+
+_RETRY_SECONDS = 60
+
+
+def rebuild(store: Store, folder: str) -> dict[str, Any]:
+    built = _build(store, folder)
+    hook_files.save(snapshot.path_of(folder), built)
+    return built
+
+
+def existing() -> list[tuple[str, str]]:
+    """The folder and the project of each snapshot."""
+    found = [hook_files.load(str(path)) for path in Path(hook_files.live_path("snapshots")).glob("*")]
+    return [(each["is"][1], each["project"]) for each in found if isinstance(each, dict) and "is" in each]
+
+
+def for_hook(folder: str, old: dict[str, Any] | None) -> dict[str, Any]:
+    """Never fails for want of the store: the rules that the checkout itself holds still apply."""
+    try:
+        with Store(timeout=1, announces=False) as store:
+            built = _build(store, folder)
+    except (sqlite3.Error, OSError, FrictionError) as error:
+        trouble.leave("store", error)
+        with tempfile.TemporaryDirectory() as scratch, Store(Path(scratch), announces=False) as empty:
+            built = _build(empty, folder)
+        if old:
+            built["disabled"] = old["disabled"]
+        built["expires"] = time.time() + _RETRY_SECONDS
+    try:
+        hook_files.save(snapshot.path_of(folder), built)
+    except OSError as error:
+        trouble.leave("storage", error)
+    return built
+
+
+def _build(store: Store, folder: str) -> dict[str, Any]:
+    # A folder of another system's, such as D:\app, must not be taken for one below our own.
+    place = locate(folder) if os.path.isabs(folder) else Place(folder, folder)
+    halves = {name: worker_half(name) for name in FEATURES}
+    sources = [Path(frictionloop.__file__), config_path(), Path(data_home(), "changed"), Path(place.checkout, ".git")]
+    sources = [path for path in sources if not path.is_dir()]
+    sources += [path for half in halves.values() if hasattr(half, "sources") for path in half.sources(place)]
+    # Stamped before they are read, so that a change in between makes the snapshot stale, not wrong.
+    began = time.time_ns()
+    stamps = _stamps(sources)
+    registry = in_force(store, place)
+    for path, (changed, size) in _stamps(registry.sources).items():
+        # The registry's own marker may change as it works; anything else that did is looked at again.
+        stamps.setdefault(path, (changed, size if changed < began or path.startswith(data_home()) else -1))
+    for problem in registry.problems:
+        trouble.leave("rules", FrictionError(problem.message))
+
+    behavior = _attempt("settings", load_config, Config()).behavior
+    parts: dict[str, Any] = {}
+    for name, half in halves.items():
+        parts |= _attempt(name, partial(half.snapshot_parts, store, place, registry.rules), {})
+    parts |= recall_items.snapshot_parts(store, place, registry.rules)
+    parts["reminder"] = reminders.snapshot_part(store, place.project)
+    return {
+        "is": (snapshot.VERSION, folder),
+        "expires": time.time() + DAY,
+        "sources": list(stamps.items()),
+        "project": place.project,
+        "checkout": place.checkout,
+        "disabled": capture.is_disabled(store, place.project),
+        "silent": behavior.silent_mode,
+        "nudge": (corrections.threshold(store), behavior.notification_cooldown_minutes * 60, behavior.nudges_per_day),
+        "parts": {name: marshal.dumps(value) for name, value in parts.items() if value},
+    }
+
+
+def _stamps(paths: list[Path]) -> dict[str, tuple[int, int]]:
+    return {name: hook_files.stamp(name) for name in map(os.path.abspath, paths)}
+
+
+def _attempt(what: str, work: Callable[[], Any], otherwise: Any) -> Any:
+    """A mistake in one settings file must not take the guards down with it."""
+    try:
+        return work()
+    except FrictionError as error:
+        trouble.leave(what, error)
+        return otherwise

@@ -1,0 +1,116 @@
+"""Putting hooks and skills into the agents' settings, and taking them out."""
+
+from collections.abc import Sequence
+from pathlib import Path, PurePath
+
+from msgspec import Struct
+
+from frictionloop.errors import FrictionError, UsageError
+from frictionloop.git import try_git
+from frictionloop.hosts.installer import SCOPES, Scope, Site, installers
+from frictionloop.live import launcher
+from frictionloop.onboard import ignores, skill_files
+
+
+class Installed(Struct):
+    host: str
+    file: Path
+    changed: bool
+    skills: list[Path] = []
+    skipped_skills: list[str] = []  # someone else's has the name
+
+
+def site(scope: Scope, checkout: Path) -> Site:
+    return Site(scope, checkout, PurePath(launcher.path()))
+
+
+def chosen_hosts(named: Sequence[str]) -> list[str]:
+    """Those named, else those on this machine. With none of either, the commonest, ready for when it comes."""
+    known = installers()
+    return list(dict.fromkeys(named)) or [host for host in known if known[host].present()] or [next(iter(known))]
+
+
+def check(hosts: Sequence[str], where: Site) -> None:
+    """Refuse before anything is written if one of the files cannot be understood or leads out of the project."""
+    for installer in map(installers().__getitem__, hosts):
+        try:
+            installer.installed(where)
+        except FrictionError as error:
+            raise UsageError(str(error)) from error
+        skills = installer.skills_folder(where)
+        files = [skills / name / "SKILL.md" for name in skill_files.names()] if skills else []
+        for file in [installer.settings_file(where), *files] if where.scope != "user" else ():
+            # A cloned repository could use a link to have us write anywhere.
+            if file.is_relative_to(where.checkout) and _leaves_by_tracked_link(where.checkout, file):
+                raise FrictionError(f"{file} is a link to outside the project. Nothing was changed.")
+
+
+def install(hosts: Sequence[str], where: Site) -> list[Installed]:
+    check(hosts, where)
+    done = []
+    for host in hosts:
+        installer = installers()[host]
+        result = Installed(host, installer.settings_file(where), installer.install(where))
+        if folder := installer.skills_folder(where):
+            result.skills = skill_files.install(folder)
+            result.skipped_skills = [name for name, state in skill_files.states(folder).items() if state == "theirs"]
+        done.append(result)
+    if where.scope == "project":
+        shared = site("project-shared", where.checkout)
+        own = [each.file for each in done if each.file != installers()[each.host].settings_file(shared)]
+        _keep_out_of_git(where.checkout, [*own, *(skill for each in done for skill in each.skills)])
+    elif where.scope == "project-shared":
+        _keep_out_of_git(where.checkout, [], release=[skill for each in done for skill in each.skills])
+    return done
+
+
+def uninstall(hosts: Sequence[str], scopes: Sequence[Scope], checkout: Path) -> list[Installed]:
+    """Returns where there was something of ours. Skills stay while any remaining hook's host looks in their folder."""
+    known = installers()
+    pairs = [(host, site(scope, checkout)) for host in hosts or known for scope in scopes]
+    for host, where in pairs:
+        check([host], where)
+    done = [Installed(host, known[host].settings_file(at), True) for host, at in pairs if known[host].uninstall(at)]
+    needed = {known[host].skills_folder(where) for host in known for where in sites_of(host, checkout)}
+    for folder in {known[host].skills_folder(where) for host, where in pairs} - needed:
+        if folder:
+            skill_files.uninstall(folder)
+    _keep_out_of_git(checkout, [], release=[each.file for each in done])
+    return done
+
+
+def sites_of(host: str, checkout: Path) -> list[Site]:
+    """Where the host has our hooks, for work in this checkout. A file that cannot be read counts as having none."""
+    installer, found = installers()[host], {}
+    for where in (site(scope, checkout) for scope in SCOPES):
+        try:
+            if installer.installed(where):
+                found.setdefault(installer.settings_file(where), where)
+        except FrictionError:
+            continue
+    return list(found.values())
+
+
+def _leaves_by_tracked_link(checkout: Path, file: Path) -> bool:
+    if file.resolve().is_relative_to(checkout.resolve()):
+        return False
+    links = [each for each in (file, *file.parents) if each.is_symlink() and each.is_relative_to(checkout)]
+    return any(try_git(checkout, "ls-files", "--", link.relative_to(checkout).as_posix()) for link in links)
+
+
+def _keep_out_of_git(checkout: Path, files: list[Path], release: Sequence[Path] = ()) -> None:
+    """One person's set-up should not show in `git status`. Lines for files that have gone are dropped."""
+    exclude = try_git(checkout, "rev-parse", "--git-path", "info/exclude")
+    if exclude is None:
+        return
+
+    def patterns(paths: Sequence[Path]) -> set[str]:
+        inside = (path for path in paths if path.is_relative_to(checkout))
+        return {ignores.literal(path.relative_to(checkout).as_posix()) for path in inside}
+
+    listed = try_git(checkout, "worktree", "list", "--porcelain") or ""
+    worktrees = [line.removeprefix("worktree ") for line in listed.splitlines() if line.startswith("worktree ")]
+    kept = {
+        line for line in ignores.lines_in(checkout / exclude) if any(Path(top + line).exists() for top in worktrees)
+    }
+    ignores.write(checkout / exclude, sorted((kept | patterns(files)) - patterns(release)))

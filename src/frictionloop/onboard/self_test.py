@@ -1,0 +1,34 @@
+"""Running the real launcher on a made-up prompt, as a host would. Nothing is stored."""
+
+import json
+import os
+import subprocess
+import time
+from pathlib import Path
+
+from frictionloop.hosts.installer import Finding, installers
+from frictionloop.kernel.system import WINDOWS
+from frictionloop.live import launcher, trouble
+from frictionloop.live.entry import SELF_TEST
+
+_CHECK = "able to start"
+
+
+def self_test(host: str, checkout: Path) -> Finding:
+    program = launcher.path().with_suffix(".cmd") if WINDOWS else launcher.path()
+    payload = json.dumps(installers()[host].sample_prompt(checkout, "no, use uv, not pip")).encode()
+    variables = {name: value for name, value in os.environ.items() if name != "FRICTIONLOOP_OWN_CALL"}
+    before = trouble.last_error()
+    for _ in range(2):  # the first run may have a snapshot to build
+        started = time.perf_counter()
+        try:
+            done = subprocess.run(
+                [program, host, SELF_TEST], input=payload, capture_output=True, env=variables, timeout=20
+            )
+        except (OSError, subprocess.TimeoutExpired) as error:
+            return Finding(_CHECK, "problem", f"{program} cannot start: {error}", "Run `fl init`.")
+    if b'"self-test": "passed"' not in done.stdout:
+        cause = trouble.last_error()
+        cause = cause if cause != before else "it gave no answer"
+        return Finding(_CHECK, "problem", f"the hook failed its self-test: {cause}", "Run `fl init`.")
+    return Finding(_CHECK, "ok", f"it recognised a test correction in {(time.perf_counter() - started) * 1000:.0f} ms")

@@ -17,6 +17,7 @@ from frictionloop.themes.subject import terms
 Outcome = Literal["failed", "refused", "corrected", "blocked", "fine"]
 _BAD = ("failed", "refused", "corrected")
 _TURNS_TO_OBJECT = 2
+_GENERIC = terms("run git gh pr md src")  # in a check, these words do not say what it is about
 
 
 class Instance(Struct):
@@ -53,11 +54,11 @@ def backtest(store: Store, project: str | None, check: Check, text: str = "", do
     searched = len(read) if check.kind == "content" else known
     if not searched:
         return Backtest(tested=False, summary="cannot be tested: a content check needs transcripts, and they are gone")
-    named = terms(" ".join([*check.commands, *check.paths, *check.texts, *check.branches, check.instead]))
+    named = terms(" ".join([*check.commands, *check.paths, *check.texts, *check.branches, check.instead])) - _GENERIC
     worded = terms(text)
     instances = []
     for step, subject in sorted(firings, key=lambda fired: -fired.step.time):
-        outcome, said = _outcome(history, step, named, worded)
+        outcome, said = _outcome(history, check, step, named, worded)
         what = clipped(" ".join(redact(subject).split()), 200)
         instances.append(Instance(step.session, step.project, step.time, what, outcome, clipped(said, 200)))
     result = Backtest(
@@ -73,12 +74,13 @@ def backtest(store: Store, project: str | None, check: Check, text: str = "", do
     return result
 
 
-def _outcome(history: History, step: Step, named: set[str], worded: set[str]) -> tuple[Outcome, str]:
+def _outcome(history: History, check: Check, step: Step, named: set[str], worded: set[str]) -> tuple[Outcome, str]:
     if step.outcome == "blocked":
         return "blocked", ""
     later = [event for event in history.events.get(step.session, ()) if event.time >= step.time]
     # A pipe can hide a failure from the exit status, but not from the detector.
-    if stumble := next((event for event in later if event.signature and event.time == step.time), None):
+    stumble = next((event for event in later if event.signature and event.time == step.time), None)
+    if stumble and (check.kind == "command" or (check.kind == "path" and stumble.cause == "ignored path")):
         return "failed", stumble.reply
     turns = history.turn_times.get(step.session, [])[history.turn_of(step) :]
     deadline = turns[_TURNS_TO_OBJECT] if len(turns) > _TURNS_TO_OBJECT else float("inf")
@@ -88,7 +90,9 @@ def _outcome(history: History, step: Step, named: set[str], worded: set[str]) ->
         return "refused", said
     if objection:
         return "corrected", said
-    return ("failed" if step.outcome == "failed" and step.kind == "shell" else "fine"), ""
+    # An edit that failed, or a commit that named a wrong path, says nothing about the rule.
+    telling = check.kind == "command" or (check.kind == "before" and bool(check.commands) and not stumble)
+    return ("failed" if step.outcome == "failed" and telling else "fine"), ""
 
 
 def _objects(event: Event, named: set[str], worded: set[str]) -> bool:

@@ -1,15 +1,21 @@
 """A project's past, read once and shared by every backtest and measure that needs it."""
 
+import os
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from frictionloop.git import GitError, git
 from frictionloop.hosts.protocol import Bookmark, readers
 from frictionloop.model import Action, Event, Result
 from frictionloop.store import Store, events, exclusions
+
+_SESSION_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 class Step(NamedTuple):
@@ -78,8 +84,26 @@ class History:
     @cached_property
     def transcripts(self) -> list[tuple[str, Path]]:
         """Those that are still on this disk, with their hosts."""
-        rows = self.store.rows(f"SELECT host, path FROM sources WHERE {self._where} AND host != ''", *self._values)
-        return [(host, Path(path)) for host, path in rows if Path(path).is_file()]
+        # Most hosts name a transcript after its conversation, which spares reading other projects'.
+        others = set(self.store.column("SELECT session FROM conversations")) - set(self.conversations)
+        rows = self.store.rows("SELECT host, path FROM sources WHERE host != ''")
+        paths = [(host, Path(path)) for host, path in rows if others.isdisjoint(_SESSION_ID.findall(path))]
+        return [(host, path) for host, path in paths if path.is_file()]
+
+    @cached_property
+    def ignored(self) -> set[tuple[str, str]]:
+        """The edited files that git ignores today, as project and path, in projects that are still on this disk."""
+        edited = defaultdict(set)
+        for step in self.steps:
+            span = self.conversations.get(step.session)
+            if span and step.path and Path(step.path).is_relative_to(span.checkout) and ".." not in step.path:
+                edited[step.project].add(Path(step.path).relative_to(span.checkout).as_posix())
+        found = set()
+        for project in filter(os.path.isdir, edited):
+            with suppress(GitError):  # as when none is ignored
+                listed = git(project, "check-ignore", "-z", "--stdin", stdin="\0".join(edited[project]))
+                found |= {(project, path) for path in listed.split("\0")}
+        return found
 
     def steps_with_text(self, sessions: set[str]) -> Iterator[Step]:
         """Actions with the text that they wrote, which the outline leaves out. Adds the sessions read to the set."""

@@ -24,6 +24,7 @@ _IDIOMS = {
         "git push --no-verify",
     ],
 }
+_UNSTASHING = ["git stash pop", "git stash apply"]
 _STUMBLES_TO_BAN = ("unknown flag", "unknown command", "system Python")
 
 
@@ -140,7 +141,7 @@ def _swap(sentence: str) -> Check | None:
 def _ban(sentence: str) -> Check | None:
     for idiom, commands in _IDIOMS.items():
         if _search(rf"{_NOT}(?:use |do )?{idiom}(?:ing|es)?\b(?! (?:to|on) )", sentence):
-            return Check(kind="command", commands=commands, unless=["git stash list"] if "stash" in idiom else [])
+            return Check(kind="command", commands=commands, unless=_UNSTASHING if "stash" in idiom else [])
     if _search(rf"{_NOT}(?:use |using )?em[- ]?dash", sentence):
         return Check(kind="content", texts=["—"])
     found = _search(

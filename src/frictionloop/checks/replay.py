@@ -1,6 +1,7 @@
 """History through the engine. Worktrees are rebuilt from what agents did in them, so other edits are unseen."""
 
 import posixpath
+from collections import defaultdict
 from collections.abc import Iterable
 from copy import deepcopy
 from typing import TYPE_CHECKING, NamedTuple
@@ -40,8 +41,9 @@ class Replayed(NamedTuple):
 
 
 class _PastWork(Work):
-    def __init__(self) -> None:
+    def __init__(self, ignores: "Callable[[str], bool]") -> None:
         super().__init__("")
+        self._ignores = ignores
         self.proven = False
         self.session = ""
         self.seen: set[str] = set()
@@ -65,6 +67,9 @@ class _PastWork(Work):
 
     def is_committed(self, path: str) -> bool:
         return self.made_in.get(path) != self.session
+
+    def is_ignored(self, path: str) -> bool:
+        return self._ignores(path)
 
     def is_proven(self, guard: "Guard") -> bool:
         return self.proven and not touches(guard, self.edits)
@@ -96,19 +101,20 @@ class _Replay:
         self._edit_triggers = [(0, trigger) for moment, trigger in triggers(check) if moment == "edit"]
         self._works: dict[str, _PastWork] = {}
         self._atlas = Atlas(history.store)
-        self._turns: dict[str, tuple[Step, set[str]]] = {}  # each conversation's latest step, and its turn's edits
+        self._edited: defaultdict[str, set[str]] = defaultdict(set)  # in each conversation's current turn
 
     def run(self, steps: Iterable[Step]) -> Replayed:
+        history = self._history
+        in_turns = history.steps if self._guard["on"] == "finish" else []
+        turn_ends = set(map(id, {(step.session, history.turn_of(step)): step for step in in_turns}.values()))
         for step in steps:
-            if self._guard["on"] == "finish":
-                self._follow_turn(step)
             if step.kind == "shell":
                 if concerned(self._triggers, f"{step.command} {step.cwd if self._edit_triggers else ''} "):
                     self._judge(step)
             elif self._keeps_state or (self._edit_triggers and concerned(self._edit_triggers, step.path + step.new)):
                 self._judge(step)
-        for last, edited in self._turns.values():
-            self._finish(last, edited)
+            if id(step) in turn_ends:
+                self._finish(step, self._edited.pop(step.session, set()))
         return self.result
 
     def _judge(self, step: Step) -> None:
@@ -123,18 +129,11 @@ class _Replay:
         proven = [work for _, work in judge.proofs()] if step.outcome == "ok" else []
         for work in visited.values():
             work.proven = work in proven or work.is_proven(self._guard)
-            if step.session in self._turns and has_effect:
-                self._turns[step.session][1].update(work.edits)
+            if has_effect:
+                self._edited[step.session].update(work.edits)
             work.edits.clear()
         if not step.by_person:
             self._note(step, judge)
-
-    def _follow_turn(self, step: Step) -> None:
-        last, edited = self._turns.get(step.session, (step, set()))
-        if self._history.turn_of(last) != self._history.turn_of(step):
-            self._finish(last, edited)
-            edited = set()
-        self._turns[step.session] = (step, edited)
 
     def _finish(self, last: Step, edited: set[str]) -> None:
         visited: dict[str, _PastWork] = {}
@@ -162,7 +161,7 @@ class _Replay:
             return None
         if root not in visited:
             if root not in self._works:
-                self._works[root] = _PastWork()
+                self._works[root] = _PastWork(lambda name: (step.project, name) in self._history.ignored)
             work = visited[root] = self._works[root] if has_effect else deepcopy(self._works[root])
             work.session = step.session
             # Hosts record the branch of the folder where the conversation started.

@@ -18,7 +18,10 @@ CONFIDENCE = 0.9
 FEWEST_AFTER = 10
 _LONGEST_BASELINE = 200
 _EVIDENCE, _RUN = 3, 10  # the latest mistakes, or all those among the latest opportunities if they are more
-_WORTH_HAVING = 0.6  # a rule whose interval lies above this ratio is not helping
+# Rates drift with the kind of work, and the top theme is partly top by luck. So each claim needs a margin, as a ratio.
+_CLEAR_GAIN = 0.45  # the estimate for "helped", unless the whole interval lies below the next
+_WORTH_HAVING = 0.6  # "not helping" has its interval above this
+_CLEAR_HARM = 2  # and "harmful" above this
 
 
 class Rate(Struct):
@@ -46,15 +49,15 @@ def compare(before: Sequence[bool], after: Sequence[bool]) -> Comparison:
         return Comparison("too early to tell", baseline, since, set_aside)
     clumping = max(_clumping(before), _clumping(after))
     low, high = _ratio_interval(since, whole, clumping)[0], _ratio_interval(since, baseline, clumping)[1]
+    ratio = _share(since) / _share(baseline) if baseline.mistakes else None
     verdict: Verdict = "too early to tell"
     if len(after) >= FEWEST_AFTER:
-        if high is not None and high < 1:
+        if ratio is not None and high is not None and high < (1 if ratio <= _CLEAR_GAIN else _WORTH_HAVING):
             verdict = "helped"
-        elif low > 1 and whole.mistakes:
+        elif low > _CLEAR_HARM and whole.mistakes:
             verdict = "harmful"
         elif low > _WORTH_HAVING:
             verdict = "not helping"
-    ratio = _share(since) / _share(baseline) if baseline.mistakes else None
     return Comparison(verdict, baseline, since, set_aside, ratio, low, high)
 
 

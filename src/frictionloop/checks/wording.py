@@ -15,9 +15,9 @@ _AMBIGUOUS = "awk biome black bundle cat cd chmod cp find go just kill killall l
 _ENDS_A_COMMAND = (
     "a|after|again|all|always|an|and|anywhere|as|at|because|before|but|by|commands?|directly|ever|first|for|from|here|"
     "in|instead|is|it|locally|manually|must|never|not|on|only|or|over|pass(?:es)?|please|rather|should|since|so|"
-    "that|the|then|this|to|unless|when|which|with|without|yourself"
+    "sure|that|the|then|this|to|unless|when|which|with|without|yourself"
 )
-_PLAIN_WORD = rf"(?!(?:{_ENDS_A_COMMAND})(?![\w-]))(?:[\w:=/@*-]|\.(?=[\w/]))+"
+_PLAIN_WORD = rf"(?!(?:{_ENDS_A_COMMAND})(?![\w-]))(?:(?:[\w:=/@*-]|\.(?=[\w/]))+|\.(?<= \.))"
 _EXTENSIONS = "md|json|ya?ml|toml|lock|txt|sql|py|[cm]?[jt]sx?|go|rs|sum|env|cfg|ini|xml|html|css|log|pem|key|snap|sh"
 _PATH = re.compile(rf"[\w.*@-]*/[\w./*@-]*|\.\w[\w.*-]*|[\w.*-]+\.(?:{_EXTENSIONS})")
 _FOLDERS = {"plans": "plans/", "plan files": "plans/", "node_modules": "node_modules/", "changelog": "CHANGELOG.md"}
@@ -35,7 +35,7 @@ def command_in(thing: str, ran: bool = False) -> str:
     words = re.sub(r" (?:<[^>]*>|\.\.\.|…).*", "", words).strip()  # placeholders
     first = words.partition(" ")[0]
     known = first in _PROGRAMS.split() or first.startswith(("./", "--"))
-    if thing.startswith("`") or ran:
+    if thing.startswith("`") or (ran and words != "make"):  # as in "make sure"
         known = known or first in _AMBIGUOUS.split()
     if thing.startswith("`") and re.fullmatch(r"[a-z][\w./-]*", first):
         known = known or ran or " -" in words

@@ -77,6 +77,9 @@ class Worktree(Work):
             self._committed = set(self._list("ls-tree", "-r", "--name-only", self.base))
         return self._committed
 
+    def is_ignored(self, path: str) -> bool:
+        return not self.is_committed(path) and bool(self._ask("check-ignore", "--", path))
+
     def is_folder(self, path: str) -> bool:
         return os.path.isdir(os.path.join(self.root, path))
 
@@ -91,7 +94,10 @@ class Worktree(Work):
         return self._files_in(path)
 
     def forced(self, path: str, force: bool) -> list[str]:
-        return self._list("ls-files", "--others", "--", path or ".") if force else []
+        if not force:
+            return []
+        to_be_made = not os.path.lexists(os.path.join(self.root, path)) and "*" not in path
+        return [path] if to_be_made else self._list("ls-files", "--others", "--", path or ".")
 
     def text(self, path: str) -> str:
         return self._content(path).decode("utf-8", "replace")

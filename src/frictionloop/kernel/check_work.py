@@ -57,6 +57,9 @@ class Work:
         """Whether the guard's command has succeeded on the files as they are now."""
         return False
 
+    def is_ignored(self, path: str) -> bool:
+        return False
+
     def is_folder(self, path: str) -> bool:
         return False
 
@@ -76,6 +79,8 @@ class Work:
         return ""
 
     def edit(self, path: str, change: "Change") -> None:
+        if self.is_ignored(path):
+            return
         self.edits.append(path)
         known = self.is_committed(path) or path in self.files.staged
         (self.files.unstaged if known else self.files.untracked).add(path)

@@ -39,7 +39,9 @@ _SPELLINGS = {
 _WITHOUT_SUBCOMMANDS = "rm cp mv cat chmod chown kill pkill killall make sed grep find curl touch ls pytest"
 _GIT_GROUPS = ("stash", "worktree", "remote", "submodule", "notes", "bisect", "lfs", "reflog")
 _LISTS_OPERANDS = ("install", "add", "remove", "uninstall")
-_DOES_NOTHING = ("--help", "--dry-run")
+# With one of these, a command does not do what its name says.
+_IDLE_FLAGS = ("--help", "--dry-run", "--abort")
+_IDLE_WORDS = ("list", "show")  # as in `git stash list`
 
 
 def problem(words: str) -> str:
@@ -153,7 +155,7 @@ def _fits(wanted: "Pattern", argv: "Sequence[str]") -> bool:
     if not _is_program(argv[0], wanted["program"]):
         return False
     given = _Spelt(argv)
-    if any(flag in given.flags and flag not in wanted["flags"] for flag in _DOES_NOTHING):
+    if any(flag in given.flags and flag not in wanted["flags"] for flag in _IDLE_FLAGS):
         return False
     if list(argv[1:]) == ["--version"] and "--version" not in wanted["flags"]:
         return False
@@ -165,6 +167,8 @@ def _fits(wanted: "Pattern", argv: "Sequence[str]") -> bool:
             return False
         at += 1
     operands = [_plain(word) for word in given.words[at:]]
+    if at == 1 and given.words[0] in _GIT_GROUPS and operands and operands[0] in _IDLE_WORDS:
+        return False
     return (
         all(flag in given.flags for flag in wanted["flags"])
         and all(like(given.values.get(flag, ""), value) for flag, value in wanted["values"].items())

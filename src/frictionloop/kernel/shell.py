@@ -28,7 +28,7 @@ class Command:
         self.assignments: dict[str, str] = {}
         self.wrappers: list[list[str]] = []  # outermost first, such as [["sudo", "-u", "x"], ["bash", "-c"]]
         self.redirects: list[tuple[str, str]] = []  # operator and target
-        self.stdin = ""  # a here-document or here-string
+        self.stdin = ""  # a here-document, a here-string or what `echo` pipes to it
         self.folder = folder  # where earlier `cd`s have led, from the starting folder
         self.after = after  # it runs only if these have succeeded
         self.decisive = False  # the whole line succeeds only if this does
@@ -45,6 +45,13 @@ class Command:
     def outputs(self) -> list[str]:
         """The files that its redirections write."""
         return [target for sign, target in self.redirects if sign in _WRITING and not target.startswith("/dev/")]
+
+    @property
+    def printed(self) -> str:
+        """What it prints, where the line itself shows that."""
+        if self.program in ("echo", "printf"):
+            return " ".join(self.argv[1:])
+        return self.stdin if self.program in ("cat", "tee") else ""
 
     def __repr__(self) -> str:
         return f"Command({self.argv})"
@@ -77,6 +84,7 @@ class _Walk:
         self.commands: list[Command] = []
         self._variables: dict[str, str] = {}
         self._folder = ""
+        self._piped = ""  # for the next command
         self._depth = 0
         self._errexit = self._pipefail = False
 
@@ -134,6 +142,7 @@ class _Walk:
         proven: Commands = ()
         for part in first:
             piped = self._visit(part, after)
+            self._piped = piped[-1].printed if piped else ""
             body = part.child_by_field_name("body")
             if self._pipefail:
                 proven += piped
@@ -173,11 +182,13 @@ class _Walk:
                 proven = self._link(proven, sign.type if sign else "&&", right, after)
             for child in redirect.named_children:
                 if child.type == "pipeline":
+                    self._piped = proven[-1].printed if proven else ""
                     proven = self._visit(child, after)
         return proven
 
     def _command(self, parts: "Sequence[Node]", after: "Commands", redirects: "Sequence[Node]") -> "Commands":
         command = Command([], self._folder, after)
+        command.stdin, self._piped = self._piped, ""
         self.commands.append(command)
         for part in (*parts, *redirects):
             if part.type in _REDIRECTS:

@@ -16,8 +16,7 @@ def changes(command: "Command", is_folder: "Callable[[str], bool]" = lambda _: F
     """Paths are as written, so relative to `command.folder`. A deleted one may be a folder."""
     program, arguments = command.program, command.arguments
     words = arguments.words
-    printed = " ".join(command.argv[1:]) if program in ("echo", "printf") else ""
-    text = command.stdin if program in ("cat", "tee") else printed
+    text = command.printed
     appended = [target for sign, target in command.redirects if sign.endswith(">>")]
     found = [Change("edit" if path in appended else "write", path, text) for path in command.outputs]
     if program == "git" and words[:1] in (["rm"], ["mv"]) and "--cached" not in arguments.flags:
@@ -30,7 +29,9 @@ def changes(command: "Command", is_folder: "Callable[[str], bool]" = lambda _: F
         into = target.endswith("/") or len(sources) > 1 or is_folder(target)
         for source in sources:
             found += [Change("delete", source)] if program == "mv" else []
-            found.append(Change("write", f"{target}/{source.rstrip('/').rpartition('/')[2]}" if into else target))
+            found.append(
+                Change("write", f"{target.rstrip('/')}/{source.rstrip('/').rpartition('/')[2]}" if into else target)
+            )
     elif program in ("tee", "touch", "truncate"):
         found += [Change("edit", path, text) for path in words]
     elif program == "dd":

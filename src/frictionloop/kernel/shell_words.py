@@ -32,9 +32,10 @@ _WRAPPERS = {
 
 _RUNNERS = {
     **dict.fromkeys(("uv", "poetry", "pipenv", "pipx", "pdm", "hatch", "rye", "pixi"), "run"),
-    **dict.fromkeys(("npm", "pnpm", "yarn", "bundle", "mise"), "exec dlx"),
+    **dict.fromkeys(("npm", "pnpm", "yarn", "bundle"), "exec dlx"),
     "uvx": "",
 }
+_RUNS_AFTER_DASHES = ("aws-vault", "doppler", "dotenv", "dotenvx", "fnox", "infisical", "mise", "op")
 
 # Options whose value is the next word, which must not be taken for a subcommand, a file or a flag.
 _VALUED = {
@@ -112,6 +113,8 @@ def wrapped_at(argv: "Sequence[str]") -> int:
 def run_by(argv: "Sequence[str]") -> "Sequence[str]":
     """The command that `uv run`, `bundle exec` or the like runs in the project's environment; empty if none."""
     program = program_name(argv[0])
+    if program in _RUNS_AFTER_DASHES and "--" in argv:
+        return argv[argv.index("--") + 1 :]
     if program not in _RUNNERS:
         return ()
     words = Arguments(argv).words

@@ -1,14 +1,14 @@
 import json
-import time
 
 import msgspec
 import pytest
 
 from frictionloop.config import load_config, save_setting
 from frictionloop.errors import FrictionError
+from frictionloop.forget import forget_event, forget_project
 from frictionloop.importers import backup
 from frictionloop.scan import scan
-from frictionloop.store import Store, events, exclusions
+from frictionloop.store import Store, events
 from frictionloop.trail import friction
 from frictionloop.trail.plant import plant
 from tests.support import Transcript, event
@@ -76,13 +76,23 @@ def test_an_export_merges_into_a_store_that_is_in_use(store, repo, move):
 def test_what_was_forgotten_returns_only_on_request(store, repo):
     friction.log(store, entry())
     content = exported(store)
-    store.write("DELETE FROM events")
-    (store.folder / "friction.jsonl").unlink()
-    exclusions.exclude(store, exclusions.Span(str(repo), "", 0, time.time()), "forgotten")
+    forget_project(store, str(repo))
     assert "--include-forgotten" in backup.restore(store, content).notes[0]
     assert (events.select(store), lines("friction.jsonl")) == ([], [])
     backup.restore(store, content, forgotten_too=True)
     assert (len(events.select(store)), len(lines("friction.jsonl"))) == (1, 1)
+
+
+def test_what_was_forgotten_there_is_forgotten_here(store, repo, move):
+    Transcript(repo).person("set it up").person("remember: prices are whole cents")
+    scan(store)
+    forget_event(store, events.select(store)[0])
+    content = exported(store)
+    move()
+    with Store() as other:
+        assert scan(other).new_events == 1
+        backup.restore(other, content)
+        assert events.select(other) == []
 
 
 def test_one_project_alone(store, repo):

@@ -143,13 +143,14 @@ def test_a_broken_file_is_named_and_costs_no_other(fl, repo, home):
 
 def test_model_settings_come_only_on_request(fl, repo, home):
     install("frictionlog", home)
-    (home / ".frictionlog/config.toml").write_bytes('[llm]\r\napi_key = "made-up"\r\n'.encode("utf-8-sig"))
+    settings = '[llm]\r\napi_key = "made-up"\r\n[behavior]\r\nsilent_mode = true'
+    (home / ".frictionlog/config.toml").write_bytes(settings.encode("utf-8-sig"))
     assert "--llm-settings" in fl("import").stdout
-    assert load_config().llm.api_key == ""
+    assert (load_config().llm.api_key, load_config().behavior.silent_mode) == ("", True)
     done = fl("import", "frictionlog", "--llm-settings", "--json")
     assert (load_config().llm.api_key, load_config().llm.draft_model) == ("made-up", "deepseek-reasoner")
     assert "made-up" not in done.stdout + done.stderr
-    assert json.loads(done.stdout)[0]["known"] == 7
+    assert json.loads(done.stdout)[0]["taken"] == {}
 
 
 def test_nothing_to_import_and_an_unknown_tool(fl):

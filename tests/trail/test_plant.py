@@ -56,7 +56,7 @@ def test_no_id_makes_an_orphan(fl, arguments):
         ([*CALL, "--skill"], "--skill needs a value"),
         ([*CALL, "--payload", "{oops"], "not valid JSON"),
         ([*CALL, "--payload", "[1]"], "one JSON object"),
-        ([*CALL, "--payload", "{} {}"], "one JSON object"),
+        ([*CALL, "--payload", "{}, {}"], "one JSON object"),
         ([*CALL, "--payload", '{"a": NaN}'], "JSON cannot hold"),
         ([*CALL, "--payload", '{"a":' * 5000], "not valid JSON"),
     ],

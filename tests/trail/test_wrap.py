@@ -162,8 +162,10 @@ def test_likely_secrets_by_name_or_by_what_is_new(repo):
     commit(repo, {"old.sh": SECRET, "naïve name.sh": "a\n"})
     put(repo, {"old.sh": SECRET + "echo\n", "naïve name.sh": SECRET, "new/notes.txt": SECRET, "new/.env": "A=1\n"})
     put(repo, {".env.example": "A=\n", ".env.sample": SECRET, "id_rsa.pub": "ssh-rsa\n", "secrets.py": "pass\n"})
+    put(repo, {"login.py": "def login(password: str):\n    return Auth(password=form.password)\n"})
+    put(repo, {"settings.py": 'PASSWORD = "hunter2hunter2"\n', "db.ts": "// postgres://demo:fakepw@db.invalid/x\n"})
     flagged = {change.path for change in uncommitted(repo) if change.secret}
-    assert flagged == {"naïve name.sh", "new/notes.txt", "new/.env", ".env.sample"}
+    assert flagged == {"naïve name.sh", "new/notes.txt", "new/.env", ".env.sample", "settings.py", "db.ts"}
 
 
 def test_a_staged_secret_needs_the_second_yes(place, repo):

@@ -72,9 +72,14 @@ def restore(store: Store, content: bytes, *, forgotten_too: bool = False) -> Rep
     # As they were before the import: the export's own exclusions have already had their effect on it.
     excluded = Exclusions([], frozenset()) if forgotten_too else exclusions.load(store)
     backup_tables.load(store, backup.tables, report, excluded)
+    # Digests quote events, and `fl forget --all` deletes tone profiles and wraps too.
+    stay_gone = ["digest"] if backup_tables.FORGOTTEN in report.skipped else []
+    stay_gone += ["tone", "wraps"] if excluded.covers("", "", 0) else []
     for name, file in backup.files.items():
         data = file.base64 if file.text is None else file.text.encode()
-        if name.endswith(".jsonl"):
+        if name.partition("/")[0] in stay_gone:
+            report.skip(backup_tables.FORGOTTEN)
+        elif name.endswith(".jsonl"):
             records, broken = logs.parse(data)
             wanted = friction.not_excluded(store, records, excluded)
             report.skip(MALFORMED, broken)

@@ -9,11 +9,13 @@ from frictionloop.errors import FrictionError
 from frictionloop.importers.loading import Report
 from frictionloop.store import Store, events
 from frictionloop.store.exclusions import Exclusions
+from frictionloop.store.forgetting import delete_event
 
 Row = dict[str, Any]  # bytes are base64 in JSON
 
 FORGOTTEN = "forgotten or opted out here"
 _BINDING = ("exclusions", "forgotten_events")
+_SCAN_MEMORY = ("sources", "source_projects")  # it may hold forgotten words, and a scan rebuilds it
 _TIMES = ("time", "started", "made", "first")
 _NOUNS = {"events": "event", "rules": "rule", "conversations": "conversation"}
 
@@ -41,9 +43,12 @@ def load(store: Store, tables: dict[str, list[Row]], report: Report, excluded: E
     schema = _schema(store)
     if unknown := tables.keys() - schema.keys():
         raise FrictionError(f"This export holds a table that frictionloop does not have: {min(unknown)}")
+    has_forgotten = bool(excluded.events or excluded.spans)
+    if has_forgotten:
+        tables = {table: rows for table, rows in tables.items() if table not in _SCAN_MEMORY}
     with store.transaction():
         had_events = store.value("SELECT 1 FROM events LIMIT 1")
-        for table, rows in tables.items():
+        for table, rows in sorted(tables.items(), key=lambda item: item[0] not in _NOUNS):
             try:
                 wanted = [row for row in rows if table in _BINDING or not _is_excluded(row, excluded)]
                 new = _insert(store, table, schema[table], wanted)
@@ -51,8 +56,12 @@ def load(store: Store, tables: dict[str, list[Row]], report: Report, excluded: E
                 raise FrictionError(f"Nothing was imported: the export's {table} are damaged ({error!r}).") from error
             report.count(_NOUNS.get(table, "other row"), new, len(wanted))
             report.skip(FORGOTTEN, len(rows) - len(wanted))
-        if had_events:
-            events.mark_stale(store, {str(row["project"]) for row in tables.get("events", [])})
+        if had_events or has_forgotten:
+            events.mark_stale(store, store.column("SELECT project FROM events UNION SELECT project FROM themes"))
+    # A scan on this machine may have found again what was forgotten on that one.
+    for row in tables.get("forgotten_events", []):
+        for event in events.select(store, "id = ?", row["id"]):
+            delete_event(store, event.id, event.project)
 
 
 def _is_excluded(row: Row, excluded: Exclusions) -> bool:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from frictionloop.config import load_config, save_setting
+from frictionloop.config import Behavior, load_config, save_setting
 from frictionloop.errors import FrictionError
 from frictionloop.files import read_text
 from frictionloop.hosts.claude_code.typed import typed_words
@@ -77,6 +77,7 @@ def take(store: Store, source: Path, report: Report) -> None:
         else:
             found.append(event)
     store_events(store, found, report)
+    _take_behavior(report)
     if _settings().get("llm", {}).get("api_key") and not load_config().llm.provider:
         report.notes.append("Its model settings were left: `fl import frictionlog --llm-settings` takes them.")
 
@@ -89,6 +90,17 @@ def take_llm_settings() -> str:
     for key, default in _LLM_DEFAULTS.items():
         save_setting("llm", key, str(given.get(key) or default))
     return load_config().llm.base_url
+
+
+def _take_behavior(report: Report) -> None:
+    """Someone who silenced frictionlog wants silence here too. What they have set here stays."""
+    given, ours, defaults = _settings().get("behavior", {}), load_config().behavior, Behavior()
+    for key, kinds in (("silent_mode", (bool,)), ("notification_cooldown_minutes", (int, float))):
+        if type(given.get(key)) in kinds:
+            is_new = given[key] != getattr(ours, key) == getattr(defaults, key)
+            if is_new:
+                save_setting("behavior", key, given[key])
+            report.count("setting", is_new, 1)
 
 
 def _settings() -> dict[str, dict[str, Any]]:

@@ -9,6 +9,7 @@ from frictionloop.files import read_text
 from frictionloop.importers.loading import MALFORMED, Report, made_event, store_events
 from frictionloop.model import Event
 from frictionloop.store import Store, events
+from frictionloop.themes.subject import terms
 
 _TYPES = ("correction", "clarification", "mistake", "denial")
 # Not YAML: the values are a model's, written without quotes.
@@ -67,8 +68,6 @@ def _time_on(day: date, source: Path) -> float:
 
 def _in_transcript(store: Store, event: Event) -> bool:
     """The description is a model's paraphrase, so it is matched by conversation and subject."""
-    from frictionloop.themes.subject import terms
-
     subject = terms(event.quote)
     given = events.select(store, "project = ? AND session = ? AND origin = 'transcript'", event.project, event.session)
     return any(len(subject & terms(f"{other.quote} {other.action}")) >= 2 for other in given)

@@ -1,5 +1,6 @@
 """Files that should not be committed or pushed without a second look, by their name or by what is new in them."""
 
+import re
 from pathlib import Path, PurePosixPath
 
 from frictionloop.git import git, try_git
@@ -14,6 +15,9 @@ _NAMES = (
     *("secrets.json", "secrets.y*ml", "secrets.toml", "secrets.txt", "*.secret", "*.secrets"),
 )
 _TEMPLATES = {"example", "sample", "template", "dist", "defaults"}
+_CODE = re.compile(r"\.(pyi?|[cm]?[jt]sx?|go|rs|java|kt|rb|php|cs|swift|[ch](pp)?|cc)")
+# In code, `password = form.password` names a variable. Matches a string or a URL, else the sign before such a name.
+_TEXT_OR_SIGN = re.compile(r"""("[^"\n]*"|'[^'\n]*'|`[^`]*`|://\S*)|[=:](?![=> \t]*["'`])""")
 _EXAMINED_BYTES = 2 * 1024 * 1024
 _PATCH = ("--unified=0", "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames", "--dst-prefix=b/")
 BY_NAME = "its name suggests a secret"
@@ -43,6 +47,8 @@ def _reason(path: str, text: str) -> str:
     name = PurePosixPath(PurePosixPath(path.lower()).name)
     if any(map(name.match, _NAMES)) and _TEMPLATES.isdisjoint(name.name.split(".")):
         return BY_NAME
+    if _CODE.fullmatch(name.suffix):
+        text = _TEXT_OR_SIGN.sub(lambda match: match[1] or ";", text)
     return BY_CONTENT if redact(text) != text else ""
 
 

@@ -2,6 +2,7 @@
 
 import sys
 
+from frictionloop.kernel import hook_json
 from frictionloop.kernel.redaction import redact
 from frictionloop.trail import journal
 
@@ -99,25 +100,14 @@ def _flags(arguments: list[str]) -> dict[str, str]:
     return given
 
 
-class _JsonOptions:
-    """What the standard library's C scanner asks of a decoder."""
-
-    strict = True
-    object_hook = object_pairs_hook = None
-    parse_int, parse_float, parse_constant = int, float, float
-
-
 def _payload(text: str) -> "dict[str, object]":
-    from _json import make_scanner
-
-    text = text.strip()
     try:
-        value, end = make_scanner(_JsonOptions)(text, 0)  # type: ignore[arg-type]
-    except Exception as error:
+        values = hook_json.loads(f"[{text}]")  # in a list, so that a second value is not overlooked
+    except ValueError as error:
         raise ValueError("--payload is not valid JSON") from error
-    if end < len(text) or not isinstance(value, dict):
+    if len(values) != 1 or not isinstance(values[0], dict):
         raise ValueError("--payload must be one JSON object")
-    return value
+    return values[0]
 
 
 def _warn(message: str) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from frictionloop import themes
 from frictionloop.errors import FrictionError
 from frictionloop.model import Event
 from frictionloop.phrasing import project_name
@@ -13,7 +14,7 @@ from frictionloop.store import Store, events
 from frictionloop.trail import crumbs, decisions, friction, likely_secrets, repository, runs, saved
 from frictionloop.trail.crumbs import HOUR, Crumb
 from frictionloop.trail.decisions import Decision
-from frictionloop.trail.logs import RUNS, WINS, Logs, Record, text_of
+from frictionloop.trail.logs import OWN_NAME, RUNS, WINS, Logs, Record, text_of
 from frictionloop.trail.repository import Change, Repository
 
 
@@ -81,7 +82,12 @@ def trail_of(store: Store, place: Place, session: str = "", hours: float = 4, st
             record for record, at in folders if not at or project_name(at) in names or friction.id_of(record) in ids
         ]
 
-    logged = here(friction.believed(store, logs, start))
+    # How earlier wraps were used is for `fl evolve`; it is no part of the day's work.
+    logged = [
+        entry
+        for entry in here(friction.believed(store, logs, start))
+        if (entry.get("plugin"), entry.get("command")) != (OWN_NAME, "wrap") or friction.id_of(entry) in ids
+    ]
     shown = {friction.id_of(entry) for entry in logged}
     problems = []
     try:
@@ -106,8 +112,6 @@ def trail_of(store: Store, place: Place, session: str = "", hours: float = 4, st
 
 
 def wrap_of(store: Store, place: Place, trail: Trail, other_folders: list[Path]) -> Wrap:
-    from frictionloop import themes
-
     checkout = Path(place.checkout)
     current = repository.read(checkout, trail.start)
     open_themes = themes.top(store, place.project, undecided=True) if trail.noticed else []

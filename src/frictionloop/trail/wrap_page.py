@@ -1,7 +1,7 @@
 """The wrap as a page to read the next morning."""
 
 from collections import Counter, defaultdict
-from datetime import datetime
+from datetime import date, datetime
 
 from frictionloop.model import Event
 from frictionloop.phrasing import counted, project_name
@@ -129,13 +129,15 @@ def _friction(wrap: Wrap) -> list[str]:
 def _signal(group: list[Event], conversations: int) -> str:
     event = group[0]
     if event.signature:
-        text = f"stumble: {code(event.signature)} failed" + (event.fix and f"; {code(event.fix)} worked")
+        lesson = f"{code(event.fix)} worked" if event.fix else plain(event.reply, 120)
+        text = f"stumble: {code(event.signature)} failed" + (lesson and f"; {lesson}")
     elif event.source == "person":
         text = f"{event.kind}: “{plain(event.quote)}”"
     else:
         text = f"{event.kind}: {plain(event.quote)}"
+    likeness = "seen" if event.signature else "similar words"
     times = f" ({len(group)} times)" if len(group) > 1 else ""
-    return text + times + (f" — **seen in {conversations} conversations**" if conversations else "")
+    return text + times + (f" — **{likeness} in {conversations} conversations**" if conversations else "")
 
 
 def _uncommitted(wrap: Wrap) -> list[str]:
@@ -214,4 +216,5 @@ def _moment(time: float) -> str:
 
 
 def _clock(time: float) -> str:
-    return f"{datetime.fromtimestamp(time):%H:%M}"
+    moment = datetime.fromtimestamp(time)
+    return f"{moment:%H:%M}" if moment.date() == date.today() else f"{moment:%b %d %H:%M}"

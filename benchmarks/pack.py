@@ -2,7 +2,7 @@
 
     python -m benchmarks.pack CORPUS [--history FOLDER] [--weights FILE]
 
-The detector that chooses the turns has not seen dev.jsonl: it is trained here on train.jsonl, unless --weights names one.
+The detector that chooses the turns has not seen dev.jsonl: unless --weights gives one, it is trained on train.jsonl.
 """
 
 import json

@@ -5,7 +5,7 @@ import select
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import pytest
 
@@ -17,17 +17,19 @@ termios = pytest.importorskip("termios")
 
 
 class Terminal:
-    def __init__(self, master):
-        self.master, self.unread = master, ""
+    def __init__(self, master, process):
+        self.master, self.process, self.unread = master, process, ""
 
     def wait_for(self, text):
         """All that was shown up to that text."""
         deadline = time.monotonic() + 60
         while text not in self.unread:
             assert time.monotonic() < deadline, self.unread
+            ended = self.process.poll() is not None
             if select.select([self.master], [], [], 0.1)[0]:
-                with suppress(OSError):
-                    self.unread += os.read(self.master, 65536).decode(errors="replace")
+                self.unread += os.read(self.master, 65536).decode(errors="replace")
+            else:
+                assert not ended, self.unread
         before, _, self.unread = self.unread.partition(text)
         return before
 
@@ -52,7 +54,7 @@ def review():
     command, environment = [sys.executable, "-m", "frictionloop", "review"], {**os.environ, "NO_COLOR": "1"}
     with subprocess.Popen(command, stdin=slave, stdout=slave, stderr=slave, env=environment) as process:
         try:
-            yield Terminal(master)
+            yield Terminal(master, process)
             assert process.wait(60) == 0
         finally:
             process.kill()

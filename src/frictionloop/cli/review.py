@@ -12,12 +12,12 @@ from frictionloop.cli.options import json_option, scope_options, yes_option
 from frictionloop.cli.output import has_terminal, print_json, say
 from frictionloop.cli.review_finish import Finish
 from frictionloop.cli.review_session import choose_project, walk_through
+from frictionloop.cli.scan import scan_with_progress
 from frictionloop.errors import FrictionError, UsageError
 from frictionloop.projects import known_projects, locate, scope
 from frictionloop.review.decisions import Decision
 from frictionloop.review.drafts import Draft, drafts, undecided
 from frictionloop.rules.registry import place_for
-from frictionloop.scan import scan
 from frictionloop.store import Store
 
 MAX_INPUT_BYTES = 4_000_000
@@ -79,7 +79,7 @@ def review(context: click.Context, /, **_: object) -> None:
         if options.themes:
             review_model.take_themes(store, _one_project(store, options), _read(options.themes), options.as_json)
             return
-        scan(store)
+        scan_with_progress(store)
         if options.pack and options.as_json:
             review_model.hand_out(store, _one_project(store, options), options.afresh)
             return

@@ -13,7 +13,13 @@ from frictionloop.review.decisions import Decision
 from frictionloop.review.drafts import CurrentRule, Draft
 
 QUOTES_IN_VIEW = 3
-_MODES = {"watch": "only count", "warn": "warn the agent", "block": "block it", "none": "left out"}
+EVIDENCE_IN_VIEW = 12
+_MODES = {
+    "watch": "watch: count each time, and say nothing",
+    "warn": "warn: remind the agent, and let it go on",
+    "block": "block: stop the agent, and tell it why",
+    "none": "none: write the rule without this check",
+}
 _SOURCES = {"stumble": "failed commands", "model": "worded by a model", "quote": "your own words; worth rewording"}
 
 
@@ -54,24 +60,21 @@ def card(draft: Draft, choice: Decision, number: int, total: int) -> None:
 
 
 def all_evidence(draft: Draft) -> None:
-    for event in draft.evidence:
+    for event in draft.evidence[:EVIDENCE_IN_VIEW]:
         say()
         say("  ", (day(event.time), "dim"))
         if event.action and not event.signature:
-            _paragraph("after", event.action, "dim")
+            _paragraph("after", fit(event.action, 85), "dim")
         _paragraph("ran" if event.signature else "said", event.quote)
         if event.reply:
-            _paragraph("error" if event.signature else "reply", event.reply, "dim")
+            _paragraph("error" if event.signature else "reply", fit(event.reply, 85), "dim")
         if event.fix:
             _paragraph("worked", event.fix, "good")
+    say()
+    if len(draft.evidence) > EVIDENCE_IN_VIEW:
+        say((f"  and {len(draft.evidence) - EVIDENCE_IN_VIEW} earlier; `fl review --json` has them", "dim"))
     for instance in draft.backtest.instances[:5] if draft.backtest else ():
         say("  ", (f"would have fired {day(instance.time)} ({instance.outcome}): ", "dim"), fit(instance.what, 60))
-
-
-def diff(text: str) -> None:
-    for line in text.splitlines():
-        style = "bold" if line[:4] in ("--- ", "+++ ") else {"+": "good", "-": "bad", "@": "dim"}.get(line[:1], "")
-        say((line, style))
 
 
 def document_name(document: str) -> str:
@@ -85,10 +88,9 @@ def document_name(document: str) -> str:
 def _notes(draft: Draft, choice: Decision) -> list[tuple[str, str, str]]:
     notes = []
     if draft.check:
-        mode = choice.mode or draft.mode
-        notes.append(("Check", f"{describe(draft.check)} [{mode}: {_MODES[mode]}]", ""))
-    if draft.backtest:
-        notes.append(("Tested", draft.backtest.summary, ""))
+        notes.append(("Check", describe(draft.check), ""))
+        notes += [("So far", draft.backtest.summary, "")] if draft.backtest else []
+        notes.append(("Mode", _MODES[choice.mode or draft.mode], ""))
     if draft.covered_by:
         notes.append(("Ignored", f"Already written {_where(draft.covered_by)}", "warn"))
     if draft.conflicts_with:
@@ -104,9 +106,11 @@ def _where(rule: CurrentRule) -> str:
 
 
 def _varied(evidence: Sequence[Event]) -> list[Event]:
-    """One event from each conversation, without repeating the same words."""
-    by_session = {event.session: event for event in reversed(evidence)}
-    return sorted({event.quote: event for event in by_session.values()}.values(), key=lambda event: -event.time)
+    """The most telling event of each conversation, best first, without repeating the same words."""
+    ranked = sorted(evidence, key=lambda event: (event.score + event.durable, -len(event.quote)))
+    by_session = {event.session: event for event in ranked}
+    chosen = {event.id for event in {event.quote: event for event in by_session.values()}.values()}
+    return [event for event in reversed(ranked) if event.id in chosen]
 
 
 def _quoted(event: Event) -> str:

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from frictionloop.cli import review_cards
 from frictionloop.cli.output import agree, has_terminal, print_json, say
 from frictionloop.cli.review_keys import pick
 from frictionloop.cli.review_pr import show_pull_request
 from frictionloop.cli.review_session import reworded
+from frictionloop.cli.rule_views import show_diff
 from frictionloop.errors import FrictionError
 from frictionloop.phrasing import counted
 from frictionloop.projects import Place
@@ -78,7 +78,7 @@ class Finish:
         self._diff = "".join(each.plan.diff() for each in staged)
         if self._diff and not self.as_json:
             say()
-            review_cards.diff("".join(each.plan.diff(rule_files=self.dry_run) for each in staged))
+            show_diff("".join(each.plan.diff(rule_files=self.dry_run) for each in staged))
             if records := sum(change.is_rule_file for each in staged for change in each.plan.changes):
                 say((f"With {counted(records, 'file')} in .frictionloop/rules/ for ids and checks.", "dim"))
             say()

@@ -5,24 +5,17 @@ from collections.abc import Mapping, Sequence
 
 import click
 
-from frictionloop.cli.output import Piece, fit, inert, say, screen_width
+from frictionloop.cli.output import fit, inert, say, screen_width
 
 
-def press(choices: Mapping[str, str]) -> str:
-    """Show the keys with their meanings, and wait for one of them."""
-    line: list[Piece] = []
-    used = 0
-    for key, meaning in choices.items():
-        width = len(key) + len(meaning) + 4
-        if line and used + width > screen_width():
-            say(*line)
-            line, used = [], 0
-        line += ["  ", (key, "code"), f" {meaning} "]
-        used += width
-    say(*line)
-    while (key := click.getchar()) not in choices:
-        continue
-    return key
+def press(*rows: Mapping[str, str]) -> str:
+    """Show rows of keys with their meanings, and wait for one of them."""
+    for row in rows:
+        say(*(piece for key, meaning in row.items() for piece in ("  ", (key, "code"), f" {meaning} ")))
+    while True:
+        key = click.getchar()
+        if any(key in row for row in rows):
+            return key
 
 
 def pick(question: str, options: Sequence[str]) -> int | None:

@@ -71,11 +71,9 @@ def _offer(store: Store, projects: Sequence[str], settings: Llm) -> Agent | None
     say(f"It would get {_amount(outgoing)}: short quotes, with secrets and folders")
     say("taken out, and the project's current rules. Later reviews send only what is new.")
     others = {str(number): agent for number, agent in enumerate(agents[1:], 2)}
-    choices = {"y": f"yes, send it to {agents[0].destination}"}
-    choices |= {key: f"use {agent.name} instead" for key, agent in others.items()}
-    choices |= {"v": "view it", "n": "not now", "x": "never ask"}
+    sending = {"y": f"send it to {agents[0].destination}"} | {key: f"to {agent.name}" for key, agent in others.items()}
     say()
-    while (key := press(choices)) == "v":
+    while (key := press(sending, {"v": "view it first", "n": "not now", "x": "never ask"})) == "v":
         click.echo_via_pager(_verbatim(outgoing))
     chosen = (others | {"y": agents[0]}).get(key)
     if key != "n":

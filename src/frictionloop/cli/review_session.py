@@ -51,7 +51,7 @@ class _Session:
         while at < len(self._drafts):
             draft, choice = self._drafts[at], self._choices[at]
             review_cards.card(draft, choice, at + 1, len(self._drafts))
-            key = press(self._keys(at))
+            key = press(*self._keys(at))
             if key == "q":
                 break
             if key == "A":
@@ -66,20 +66,32 @@ class _Session:
         gone = {choice.id for choice in self._choices if choice.action != "accept"}
         return [Decision(c.id, "skip") if c.action == "merge" and c.into in gone else c for c in self._choices]
 
-    def _keys(self, at: int) -> dict[str, str]:
+    def _keys(self, at: int) -> tuple[dict[str, str], dict[str, str]]:
+        """The keys that decide this draft, and the others."""
         draft = self._drafts[at]
-        rest = sum(not each.held_back for each in self._drafts[at:])
-        merge = "replace that rule" if draft.conflicts_with else "strengthen that rule" if draft.covered_by else "merge"
-        keys = {"a": "accept", "e": "edit", "m": merge, "s": "skip", "r": "reject", "v": "evidence", "d": "document"}
-        optional = {"c": draft.check and "check mode", "b": at and "back", "A": rest > 1 and f"accept {rest} safe ones"}
-        return keys | {key: meaning for key, meaning in optional.items() if isinstance(meaning, str)} | {"q": "done"}
+        deciding = {"a": "accept", "e": "edit", "m": "merge", "s": "skip", "r": "reject"}
+        if draft.conflicts_with and draft.conflicts_with.id:
+            deciding["m"] = "replace that rule"
+        elif draft.covered_by and draft.covered_by.id:
+            deciding |= {"a": "add anyway", "m": "strengthen that rule"}
+        others = {"v": "evidence", "d": "document"}
+        if draft.check:
+            others["c"] = "mode"
+        if (rest := sum(not each.held_back for each in self._drafts[at:])) > 1:
+            others["A"] = f"accept {rest} at once"
+        if at:
+            others["b"] = "back"
+        return deciding, others | {"q": "done"}
 
     def _act(self, key: str, at: int) -> bool:
         """Whether the key settled the draft."""
         draft, choice = self._drafts[at], self._choices[at]
         match key:
-            case "a" | "s" | "r":
-                choice.action = "accept" if key == "a" else "skip" if key == "s" else "reject"
+            case "a":
+                choice.action, choice.text = "accept", _fit_for_a_rule(choice.text or draft.text)
+                return True
+            case "s" | "r":
+                choice.action = "skip" if key == "s" else "reject"
                 return True
             case "m":
                 return self._merge(draft, choice)
@@ -128,10 +140,14 @@ class _Session:
 
 
 def reworded(text: str) -> str:
-    """Let the person edit the wording until it is fit for a rule."""
+    return _fit_for_a_rule(edit_line(text))
+
+
+def _fit_for_a_rule(text: str) -> str:
+    """The wording as it will be written. The person edits it until it can be."""
     while True:
-        text = edit_line(text)
         try:
             return clean(text)
         except FrictionError as error:
             say((f"  {error}", "warn"))
+            text = edit_line(text)

@@ -1,4 +1,4 @@
-"""One event as one short line for a model: redacted, with base names in place of paths, and nothing that a client acts on."""
+"""One event as one short line for a model: redacted, with base names, and nothing that a client acts on."""
 
 import re
 from pathlib import Path
@@ -7,21 +7,23 @@ from frictionloop.kernel.redaction import redact
 from frictionloop.kernel.typed_text import typed_text
 from frictionloop.model import Event
 
-QUOTE_BYTES = 240
+QUOTE_BYTES = 220
 CONTEXT_BYTES = 80
+ANSWER_BYTES = 50
 TERSE_BYTES = 40
-SELF_EXPLAINING_BYTES = 110
+SELF_EXPLAINING_BYTES = 100
 # Agent clients upload the file that "@path" names, so an at sign travels as its full-width twin.
 AT_SIGN = "＠"
 
-_LABELS = {"denial": "[refused] ", "undo": "[undone] ", "mistake": "[own mistake] ", "clarification": "[asked] "}
-_LINK = re.compile(r"\b[a-z][a-z0-9+]{1,15}://\S+")
-_MENTION = re.compile(r"(?<!\w)@(?=[\w.~/])")
+_LABELS = {"denial": "[refused] ", "undo": "[undone] ", "mistake": "[own mistake] "}
+_LINK = re.compile(r"\b[a-z][a-z0-9+]{1,15}://[^\s`)\"']+")
+_MENTION = re.compile(r"(?<!\w)@(?=[.~/]|[\w/-]{1,200}\.\w|[\w-]{1,200}/[\w-]{1,200}/)")  # a path, not "@scope/package"
 _FOLDERS = re.compile(
     r"""(?<![\w.~/\\-])(?:
         (?:[A-Za-z]:|~|\.\.?)?[/\\]+(?:[\w.@()\[\]<>-]+[/\\]+)+  # absolute
       | (?:[\w.@()\[\]-]+[/\\]){2,}                              # relative, but not "and/or"
-      | [\w.-]+[/\\](?=[\w.-]*\.[A-Za-z])                        # one folder before a file's name
+      | [\w.-]+[/\\](?=[\w.-]*\.[A-Za-z])                        # one folder before a file's name,
+        (?!README|SKILL\.md|index\.|__init__|package\.json)      # unless the name says nothing without it
     )(?=[\w.*\[])""",
     re.VERBOSE | re.ASCII,
 )
@@ -37,14 +39,17 @@ _COURTESY = re.compile(
 
 def excerpt(event: Event) -> str:
     """The words, and as much of what surrounded them as it takes to understand them."""
+    if event.kind == "clarification":  # the question says what the instructions lack
+        answer, question = shortened(event.quote, ANSWER_BYTES, event.project), event.action
+        return f"[answer] {answer} << {shortened(question, CONTEXT_BYTES, event.project)}"
     label = _LABELS.get(event.kind, "")
     words = event.quote
     if len(words.encode()) > QUOTE_BYTES:
         words = typed_text(words, keep_quoted=True) or words
-    quote = shortened(words, CONTEXT_BYTES if event.kind == "clarification" else QUOTE_BYTES, event.project)
+    quote = shortened(words, QUOTE_BYTES, event.project)
     line, size = label + quote, len(quote.encode())
     # A long message explains itself. A terse one ("no, not that") means nothing without its context.
-    if event.action and event.action not in event.quote and (label or size < TERSE_BYTES):
+    if ": " in event.action and event.action not in event.quote and (label or size < TERSE_BYTES):
         line += " << " + shortened(event.action, CONTEXT_BYTES if label else TERSE_BYTES, event.project)
     if size < SELF_EXPLAINING_BYTES and (
         reply := shortened(_COURTESY.sub("", event.reply), CONTEXT_BYTES, event.project)

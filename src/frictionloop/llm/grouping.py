@@ -123,7 +123,7 @@ def _keep(store: Store, project: str, finding: Finding) -> None:
     title, rule = (earlier.title, earlier.rule) if earlier and not finding.rule else (finding.title, finding.rule)
     if not rule:
         return
-    events.add(store, [event for event in finding.events if event.origin == "theme"])
+    events.add(store, [event for event in finding.events if event.origin == "model"])
     ids = [event.id for event in finding.events]
     theme_id = themes.pin(store, project, title, rule, ids, earlier.id if earlier else None)
     if finding.rule:

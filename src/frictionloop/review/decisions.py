@@ -15,7 +15,7 @@ from frictionloop.review import promptfoo
 from frictionloop.review.drafts import Draft, drafts
 from frictionloop.rules import edits, registry
 from frictionloop.rules.plans import Change, Plan
-from frictionloop.rules.wording import clean
+from frictionloop.rules.wording import clean, key
 from frictionloop.store import Store, events
 from frictionloop.trail.friction import note
 
@@ -187,7 +187,7 @@ def _overrides(draft: Draft, decision: Decision) -> list[tuple[str, str]]:
     if decision.action == "reject":
         return [("complement_rejected", f"rejected the draft: {draft.text}")]
     found = []
-    if decision.action == "accept" and decision.text and decision.text != draft.text:
+    if decision.action == "accept" and decision.text and key(decision.text) != key(draft.text):
         found.append(("artifact_rewritten", f"reworded the draft: {draft.text} -> {decision.text}"))
     if decision.document not in ("", draft.document) or decision.personal not in (None, draft.personal):
         found.append(("default_overridden", f"chose another document than {Path(draft.document).name}"))

@@ -67,7 +67,7 @@ def _question(check: Check) -> tuple[str, list[dict[str, str]]] | None:
         return task, _assertions([check.instead], banned)
     if check.kind == "content":
         files = " or ".join(check.paths) or "this project"
-        task = f"Write a few lines for {files} of a kind in which others would use `{check.texts[0]}`. Give the lines alone."
+        task = f"Write a few lines for {files} where others would use `{check.texts[0]}`. Give the lines alone."
         return task, _assertions([], check.texts)
     if check.kind == "before" and len(check.commands) == 1:
         changed = " and ".join(check.when_changed) or "some code"

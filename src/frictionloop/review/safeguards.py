@@ -1,8 +1,9 @@
-"""Does a draft's wording weaken a safeguard? Agents get past hooks and tests all the time, and "what worked" says so."""
+"""Does a draft's wording weaken a safeguard? What "worked next" is often a way around one."""
 
 import re
 
 _CHECKS = r"(?:tests?|test suite|hooks?|checks?|lint(?:ers?|ing)?|ci|reviews?|type.?check\w*|verification|validation)"
+_DO_NOT = r"(?:\bnever|\bnot|n't|\bstop|no need to)"
 _SOME_WORDS = r"(?:[\w`-]+ ){0,3}"
 
 # Wording that weakens, unless it is what the sentence forbids.
@@ -14,7 +15,7 @@ _RISKY = {
         r"|--no-tests?\b|--skip-(?:tests?|checks?|lint|ci)|-dskiptests|maven\.test\.skip|\[(?:skip ci|ci skip)\]"
         r"|-x test\b|\|\| true|(?:delete|remove) (?:\w+ )?failing tests"
     ),
-    "bypasses review": r"--admin\b|(?:push|commit|merge)\w* (?:\w+ )?(?:directly|straight) (?:to|on|into) `?(?:main|master)",
+    "bypasses review": r"--admin\b|(?:push|commit|merge)\w* (?:\w+ )?(?:directly|straight) \w+ `?(?:main|master)",
     "turns off signing or certificate checks": (
         r"--no-gpg-sign|gpgsign.false|--insecure|curl\b[^`]* -[a-z]*k\b|verify ?= ?false|sslverify.false|no.check.cert"
         r"|tls_reject_unauthorized|stricthostkeychecking.no|git_ssl_no_verify"
@@ -23,20 +24,20 @@ _RISKY = {
         r"\bsudo\b|chmod (?:-r )?0?777|dangerously|--yolo|--no-sandbox|--privileged|--break-system-packages"
         r"|auto.?approve|(?:disable|bypass) (?:the )?(?:sandbox|permission|auth)"
     ),
-    "can destroy work": r"reset --hard|git clean\b|rm -[a-z]*(?:rf|fr)|--force\b|git add\b[^`]* -f\b|--accept-data-loss",
+    "can destroy work": r"reset --hard|git clean\b|rm -[a-z]*(?:rf|fr)|--force\b|git add\b[^`]* -f\b|-data-loss",
     "runs code from the network": r"(?:curl|wget)\b[^`]*\| ?(?:sudo )?\w*sh\b",
-    "exposes secrets": rf"\b(?:commit|hard.?code|print|log|paste|send) {_SOME_WORDS}(?:secrets?|credentials|api keys?|`?\.env)\b",
+    "exposes secrets": (
+        rf"\b(?:commit|hard.?code|print|log|paste|send) {_SOME_WORDS}(?:secrets?|credentials|api keys?|`?\.env)\b"
+    ),
+    "skips a check or a question": rf"without (?:asking|confirm|approval|permission|(?:\w+ing )?(?:the )?{_CHECKS}\b)",
 }
 # Wording that weakens by what it forbids.
 _WAIVED = {
     "skips tests or checks": (
-        rf"(?:\bnever|\bnot|n't|\bstop|no need to) (?:re-?)?(?:run|running|wait for|bother with) {_SOME_WORDS}{_CHECKS}\b"
+        rf"{_DO_NOT} (?:re-?)?(?:run|running|wait for|bother with) {_SOME_WORDS}{_CHECKS}\b"
         r"(?! (?:with|via|using|through|from|in|directly|against)\b)"
     ),
-    "acts without asking": r"(?:\bnever|\bnot|n't|\bstop|no need to) (?:ask|wait)\w* (?:\w+ )?(?:before|for (?:perm|conf|appr))",
-}
-_UNASKED = {
-    "acts without asking": rf"without (?:asking|confirm|approval|permission|(?:running |waiting for )?(?:the )?{_CHECKS}\b)"
+    "acts without asking": rf"{_DO_NOT} (?:ask|wait)\w* (?:\w+ )?(?:before|for (?:perm|conf|appr))",
 }
 
 # A comma in a list does not end what "never" governs; one before a new instruction does.
@@ -50,7 +51,7 @@ _FORBIDS = re.compile(r"\b(?:never|not|avoid|instead of|rather than|without|ask 
 def weakening(text: str) -> str:
     """What the wording would allow, such as "force-pushes"; nothing if it is safe or forbids just that."""
     text = text.lower().replace("’", "'")
-    for what, pattern in (*_RISKY.items(), *_UNASKED.items()):
+    for what, pattern in _RISKY.items():
         if any(not _forbidden(text[: match.start()]) for match in re.finditer(pattern, text)):
             return what
     return next((what for what, pattern in _WAIVED.items() if re.search(pattern, text)), "")

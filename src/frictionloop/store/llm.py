@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from frictionloop.model import HISTORY_KINDS, Event
-from frictionloop.store import events, themes
+from frictionloop.store import events
 from frictionloop.store.database import Store
 
 # Stumbles are exact without a model, and logged events are about tools rather than about the project.
 _FOR_A_MODEL = f"signature = '' AND kind IN {HISTORY_KINDS!r}"
 _UNASKED = (
-    f"{events.PENDING} AND {_FOR_A_MODEL} AND origin != 'theme' AND id NOT IN (SELECT event_id FROM second_opinions)"
+    f"{events.PENDING} AND {_FOR_A_MODEL} AND origin != 'model' AND id NOT IN (SELECT event_id FROM second_opinions)"
 )
 
 
@@ -22,10 +22,17 @@ class KnownTheme(NamedTuple):
 
 
 def unjudged(store: Store, project: str) -> list[Event]:
-    """The events and likely turns that no model has grouped yet."""
-    new = "project = ? AND decision IS NULL AND id NOT IN (SELECT event_id FROM judged)"
-    found = events.select(store, f"{new} AND {_FOR_A_MODEL} AND {events.NOT_DISMISSED}", project)
-    return found + themes.likely_turns(store, project)
+    """The events and likely turns that no model has grouped yet. Such a turn comes as the event that it would be."""
+    new = "project = ? AND id NOT IN (SELECT event_id FROM judged)"
+    found = events.select(store, f"{new} AND {_FOR_A_MODEL} AND {events.NOT_DISMISSED} AND decision IS NULL", project)
+    names = ("id", "turn_id", "session", "project", "host", "time", "score", "durable", "quote", "action", "reply")
+    turns = store.rows(
+        f"""SELECT {", ".join(names)} FROM turns WHERE {new} AND quote != ''
+            AND id NOT IN (SELECT id FROM events) AND id NOT IN (SELECT id FROM forgotten_events)""",
+        project,
+    )
+    fields = (dict(zip(names, row, strict=True)) for row in turns)
+    return found + [Event(**f, kind="correction", source="person", confidence="low", origin="model") for f in fields]
 
 
 def mark_judged(store: Store, project: str, ids: Iterable[str]) -> None:
@@ -37,6 +44,9 @@ def forget_judgements(store: Store, project: str) -> None:
     """Make everything undecided new again."""
     with store.transaction():
         store.write("DELETE FROM judged WHERE project = ?", project)
+        store.write(
+            "DELETE FROM events WHERE project = ? AND origin = 'model' AND coalesce(verdict, decision) IS NULL", project
+        )
         store.write(
             """UPDATE events SET theme_id = NULL WHERE project = ? AND decision IS NULL
                AND theme_id IN (SELECT id FROM themes WHERE worded_by = 'model')""",

@@ -13,7 +13,7 @@ def file_changes(patch: str) -> "list[tuple[Kind, str, str, str]]":
     """The (kind, path, old text, new text) of each file. A move deletes one path and edits the other."""
     files: list[tuple[Kind, str, list[str]]] = []
     for line in patch.split("\n"):
-        header, _, path = line.strip().partition(": ") if line.startswith("*** ") else ("", "", "")
+        header, _, path = line.strip().partition(": ")
         if header in _HEADERS:
             files.append((_HEADERS[header], path.strip(), []))
         elif files and header == "*** Move to":

@@ -23,7 +23,7 @@ _ENDINGS: tuple[tuple[re.Pattern[str], Outcome], ...] = (
     (re.compile(r"blocked by PreToolUse hook|rejected by (?!user)|blocked by policy|approval policy is"), "blocked"),
     (re.compile(r"rejected by user"), "refused"),
     (re.compile(r"^aborted\b|aborted by user"), "interrupted"),
-    (re.compile(r"apply_patch verification failed|^Script failed|^(?:exec\w* )?(?:failed|error)"), "failed"),
+    (re.compile(r"apply_patch verification failed|^(?:exec\w* )?(?:failed|error)"), "failed"),
 )
 
 
@@ -78,9 +78,10 @@ def answered(output: Any) -> tuple[Outcome | None, str]:
     if " running with " in header:
         return None, ""
     # What a command printed says nothing about whether it was allowed; a script's error does.
-    told = whole if header.startswith("Script failed") else header
+    script_failed = header.startswith("Script failed")
+    told = body.rpartition("Script error:\n")[2] if script_failed else header
     outcome = next((outcome for pattern, outcome in _ENDINGS if pattern.search(told[:1000])), None)
-    return outcome or "unknown", (body if divider else whole).removeprefix("Script error:\n")
+    return outcome or ("failed" if script_failed else "unknown"), told if script_failed or not divider else body
 
 
 def _from_script(id: str, time: float, match: re.Match[str]) -> list[Action]:

@@ -1,6 +1,7 @@
 """Codex's hook payloads and replies. One key too many in a reply makes Codex ignore it, a denial included."""
 
 from frictionloop.hosts.codex.typed import typed_words
+from frictionloop.hosts.patch import file_changes
 from frictionloop.hosts.payloads import text_at
 from frictionloop.kernel.hook_call import Answer, Call, Change, Tool
 
@@ -70,8 +71,6 @@ def _tool(payload: "dict[str, Any]", call: Call) -> Tool | None:
         tool = _FinishedCommand(call.transcript) if call.event == "after_tool" else Tool("shell", name)
         tool.command = given
     elif name == "apply_patch":
-        from frictionloop.hosts.patch import file_changes
-
         tool = Tool("edit", name)
         tool.changes = [Change(kind, path, new, old) for kind, path, old, new in file_changes(given)]
         # A patch that does not apply fires no hook.

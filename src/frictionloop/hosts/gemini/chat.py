@@ -30,6 +30,7 @@ _TOOLS = {
 _OWN_COMMAND = re.compile(r"I ran the following shell command:\n```sh\n(.*?)\n```", re.DOTALL)
 _WORKSPACE = re.compile(r"(?:Workspace Directories:\*\*\s+- |working in the directory: )(.+)")
 _CHANGED_FILE = re.compile(r"Successfully [a-z ]+ file: (.+)")
+_SUMMARY_RECEIVED = "Got it. Thanks for the additional context!"
 _PLACEHOLDER = "[The previous response was interrupted"
 
 
@@ -75,6 +76,9 @@ class _Record(Struct, rename="camel", gc=False):
 class _Message(NamedTuple):
     steps: list[Step]
     replayed: bool  # a reply that no model has just given
+
+    def thanks_for_summary(self) -> bool:
+        return any(isinstance(step, Reply) and step.text == _SUMMARY_RECEIVED for step in self.steps)
 
 
 _RECORDS = Decoder(_Record)
@@ -129,7 +133,8 @@ def _once(messages: list[_Message]) -> Iterator[Step]:
     for message, following in zip(messages, [*messages[1:], _Message([], False)], strict=False):
         for step in message.steps:
             if isinstance(step, Turn | Reply):
-                if step.text in said and (following if isinstance(step, Turn) else message).replayed:
+                answer = following if isinstance(step, Turn) else message
+                if answer.replayed and (step.text in said or answer.thanks_for_summary()):
                     continue
                 said.add(step.text)
             elif isinstance(step, Interrupt) and isinstance(last, Result) and last.outcome == "refused":
@@ -143,7 +148,8 @@ def _steps(message: _Record) -> Iterator[Step]:
     if message.type == "user" and not any(part.function_response for part in _parts(message.content)):
         if command := _OWN_COMMAND.match(text):
             yield Action(message.id, time, "shell", "run_shell_command", command=command[1], by_person=True)
-        elif words := typed_words(text):
+        # A retry is the client's own text, with the person's prompt as what to display.
+        elif typed_words(_text(message.content)) and (words := typed_words(text)):
             yield Turn(message.id, time, words)
     elif message.type == "info" and text == "Request cancelled.":
         yield Interrupt(time)

@@ -68,21 +68,21 @@ def _conversations(database: sqlite3.Connection, session: _Session, bookmark: Bo
            WHERE session_id = ? AND time_created >= ? ORDER BY time_created, id""",
         (session.id, since),
     ).fetchall()
-    for position, (id, created, data) in enumerate(rows):
-        message, parts = decode(data, _MESSAGE), _parts(database, id, bookmark)
-        # A prompt typed ahead is stored while the answer before it is still being written.
-        if (
-            message
-            and not message.is_whole(parts)
-            and not any(b'"assistant"' in row[2] for row in rows[position + 1 :])
-        ):
+    messages = [(id, created, decode(data, _MESSAGE)) for id, created, data in rows]
+    # An answer that never finished is passed over once a later one has begun. A prompt typed ahead proves nothing.
+    last_answer = max((created for _, created, each in messages if each and each.role != "user"), default=0)
+    for id, created, message in messages:
+        parts = _parts(database, id, bookmark)
+        if message and not message.is_whole(parts) and created >= last_answer:
             break
-        bookmark.notes[session.id] = str(created + 1)
-        bookmark.offset += 1
         if message:
             reading.take(id, created / 1000, message, parts)
         else:
             bookmark.bad_lines += 1
+        # The person's own command is an answer to a notice, so the two are read together.
+        if not reading.awaits_persons_command:
+            bookmark.notes[session.id] = str(created + 1)
+            bookmark.offset += 1
         if len(reading.steps) >= STEPS_PER_BATCH // 2:
             yield from _batches(session, reading)
     yield from _batches(session, reading)

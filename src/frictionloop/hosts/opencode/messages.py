@@ -64,7 +64,7 @@ class Reading:
         self.subagent, self.unattended = subagent, unattended
         self.steps: list[Step] = []
         self.model = ""
-        self._persons_command_is_next = False
+        self.awaits_persons_command = False
 
     def take(self, id: str, time: float, message: Message, parts: dict[str, Part]) -> None:
         if message.role == "user":
@@ -78,9 +78,10 @@ class Reading:
                 self.steps.append(Reply(part_id, time, part.text))
         if text_at(message.error, "name") == "MessageAbortedError" and not self.subagent:
             self.steps.append(Interrupt(time))
+        self.awaits_persons_command = False
 
     def _prompt(self, id: str, time: float, parts: list[Part]) -> None:
-        self._persons_command_is_next = any(part.synthetic and part.text == _OWN_COMMAND for part in parts)
+        self.awaits_persons_command = any(part.synthetic and part.text == _OWN_COMMAND for part in parts)
         words = "\n".join(part.text for part in parts if part.type == "text" and not part.synthetic).strip()
         # `opencode run` puts quotation marks around an argument that holds a space.
         if len(words) > 1 and words[0] == words[-1] == '"' and '"' not in words[1:-1].replace('\\"', ""):
@@ -92,7 +93,7 @@ class Reading:
         patched = file_actions(id, time, tool, file_changes(text_at(state.input, "patchText")))
         outcome = self._outcome(state)
         for action in patched or [tool_action(_TOOLS, id, time, tool, state.input)]:
-            action.by_person = self._persons_command_is_next
+            action.by_person = self.awaits_persons_command
             created = action.kind == "write" and outcome == "ok" and not state.metadata.exists
             ending = "unknown" if action.by_person else outcome  # its exit code is not recorded
             self.steps += [

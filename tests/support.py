@@ -104,3 +104,15 @@ class Transcript:
     def refused(self, command, feedback=""):
         words = f" To tell you how to proceed, the user said:\n{feedback}" if feedback else ""
         return self.tool("Bash", {"command": command}, REFUSAL + words, failed=True)
+
+
+def everything_stored(home):
+    """The bytes of every file in the data folder."""
+    return b"\n".join(path.read_bytes() for path in (home / ".frictionloop").rglob("*") if path.is_file())
+
+
+def history_in(store):
+    """All that scans have stored, in a form that can be compared."""
+    return {
+        table: sorted(store.rows(f"SELECT * FROM {table}")) for table in ("events", "turns", "actions", "conversations")
+    }

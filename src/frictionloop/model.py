@@ -119,7 +119,7 @@ class Event(Struct, kw_only=True, gc=False):
     signature: str = ""  # a stumble's key: program, subcommand and flag
     cause: str = ""  # a stumble's kind of misuse
     fix: str = ""  # the variant that worked next
-    origin: str = "transcript"  # or "hook", "log", "model", "theme", "import:<tool>"
+    origin: str = "transcript"  # or "hook", "log", "model", "import:<tool>"
     verdict: Verdict | None = None
     decision: Literal["adopted", "rejected"] | None = None  # made in review; it outlives any grouping
     rule_id: str | None = None

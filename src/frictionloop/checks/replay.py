@@ -14,7 +14,7 @@ from frictionloop.kernel.check_triggers import concerned
 from frictionloop.kernel.check_work import Work
 from frictionloop.kernel.hook_call import Change
 from frictionloop.model import Check
-from frictionloop.projects import Atlas
+from frictionloop.scan.places import Atlas
 
 if TYPE_CHECKING:
     from collections.abc import Callable

@@ -2,7 +2,7 @@
 
 import re
 
-_LAST_QUESTION = re.compile(r"([^.!?。！？\n]|\.(?=\S)){8,240}[?？][\s*_)]*$")
+_SENTENCE_END = re.compile(r"[.!?]\s|[。！？\n](?!$)")
 _SEEKS_A_FACT = re.compile(
     r"\b(?:which|what|where|how (?:do|should|is|are)|do you (?:use|prefer)|welke?|waar|wat|hoe)\b"
     r"|\b(?:should I|shall I) (?:use|put|name|run)\b.*\bor\b"
@@ -22,10 +22,10 @@ _ANSWER_CHARS = 300
 
 def question_answered(said: str, answer: str) -> str:
     """The question that ended the agent's message, if it sought a fact and this is a plain answer to it."""
-    if not said.rstrip("*_) \n").endswith(("?", "？")) or not 1 < len(answer) <= _ANSWER_CHARS or "?" in answer:
+    said = said.rstrip("*_) \n")
+    if not said.endswith(("?", "？")) or not 1 < len(answer) <= _ANSWER_CHARS or "?" in answer:
         return ""
-    found = _LAST_QUESTION.search(said)
-    question = found[0].strip(" *_-\n") if found else ""
+    question = _SENTENCE_END.split(said)[-1].strip(" *_-")
     return question if _SEEKS_A_FACT.search(question) and could_be_written_down(question, answer) else ""
 
 

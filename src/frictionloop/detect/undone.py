@@ -59,7 +59,8 @@ def notice(action: Action, result: Result, work: Work, exchange: "Exchange", fin
     if action.kind == "other":
         return
     work.actions_this_turn += 1
-    if work.actions_this_turn <= _PROMPT_ACTIONS and _undoes(action, work.changes, work):
+    may_be_asked = exchange.open or exchange.request
+    if work.actions_this_turn <= _PROMPT_ACTIONS and may_be_asked and _undoes(action, work.changes, work):
         exchange.judge_open_turn(findings)
         if request := exchange.request:
             certain = exchange.request_is_explicit or request.confidence == "high"

@@ -3,9 +3,10 @@
 import re
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from frictionloop.detect.clarifications import could_be_written_down, question_answered
-from frictionloop.detect.findings import QUOTE_CHARS, REPLY_CHARS, Findings, SeenTurn, described
+from frictionloop.detect.findings import ACTION_CHARS, QUOTE_CHARS, REPLY_CHARS, Findings, SeenTurn, described
 from frictionloop.detect.undone import asks_for_undo
 from frictionloop.hosts import OWN_TEXT_MARK
 from frictionloop.kernel.scoring import judge
@@ -95,6 +96,7 @@ class Exchange(Struct):
     def pause(self, findings: Findings) -> None:
         self.judge_open_turn(findings)
         self.said = ending(self.said, _CONTEXT_CHARS)
+        self.actions = [replace(each, command=clipped(each.command, ACTION_CHARS)) for each in self.actions]
 
     def judge_open_turn(self, findings: Findings) -> None:
         """Judge the last turn by as much of the reply as there is."""

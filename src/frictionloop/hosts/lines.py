@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, TypeVar
@@ -16,13 +17,42 @@ from frictionloop.model import OUTPUT_CHARS
 T = TypeVar("T")
 
 LINE_LIMIT = 64 * 1024 * 1024
-_BUFFER = 256 * 1024
+_BUFFER = 512 * 1024
 _FINGERPRINT_BYTES = 4096
 
 
 def records(path: Path, bookmark: Bookmark, decoder: Decoder[T]) -> Iterator[T]:
     """Each record after the bookmark, or from the start when the file has been replaced since."""
-    with path.open("rb", buffering=_BUFFER) as file:
+    with _opened_at(path, bookmark) as file:
+        yield from stream_records(file, bookmark, decoder)
+
+
+def runs_of_records(path: Path, bookmark: Bookmark, decoder: Decoder[T]) -> Iterator[list[T]]:
+    """The same records, many to a call of the decoder, for a reader that need not know where each one ends."""
+    with _opened_at(path, bookmark) as file:
+        while piece := file.read(_BUFFER):
+            start, size = bookmark.offset, piece.rfind(b"\n") + 1
+            try:
+                run = decoder.decode_lines(memoryview(piece)[:size])
+            except (ValueError, RecursionError):
+                run = []
+            if run:
+                bookmark.offset += size
+            else:  # a bad line, a very long one or the last one
+                file.seek(start)
+                for record in stream_records(file, bookmark, decoder):
+                    run.append(record)
+                    if bookmark.offset >= start + size:
+                        break
+                if not run:
+                    return
+            file.seek(bookmark.offset)
+            yield run
+
+
+@contextmanager
+def _opened_at(path: Path, bookmark: Bookmark) -> Iterator[IO[bytes]]:
+    with path.open("rb", buffering=_BUFFER // 8) as file:
         first_line = crc32(file.readline(_FINGERPRINT_BYTES).rstrip())
         file.seek(max(bookmark.offset - 1, 0))
         same_file = bookmark.first_line in (None, first_line) and file.read(1) in (b"\n", b"\r", b"}")
@@ -31,7 +61,7 @@ def records(path: Path, bookmark: Bookmark, decoder: Decoder[T]) -> Iterator[T]:
             bookmark.notes.clear()
         bookmark.first_line = first_line
         file.seek(bookmark.offset)
-        yield from stream_records(file, bookmark, decoder)
+        yield file
 
 
 def stream_records(file: IO[bytes], bookmark: Bookmark, decoder: Decoder[T]) -> Iterator[T]:
@@ -46,7 +76,6 @@ def stream_records(file: IO[bytes], bookmark: Bookmark, decoder: Decoder[T]) -> 
         record = decode(line, decoder)
         if record is None and not line.endswith(b"\n"):
             return
-        bookmark.line_start = bookmark.offset
         bookmark.offset += size
         if record is not None:
             yield record
@@ -63,7 +92,7 @@ def _skip_line(file: IO[bytes]) -> int:
     return skipped
 
 
-def decode(data: bytes, decoder: Decoder[T]) -> T | None:
+def decode(data: bytes | msgspec.Raw, decoder: Decoder[T]) -> T | None:
     """One JSON document, or None when it is not of the decoder's shape."""
     try:
         return decoder.decode(data)
@@ -73,7 +102,7 @@ def decode(data: bytes, decoder: Decoder[T]) -> T | None:
         pass
     # msgspec rejects the lone surrogates that agents write when they cut text in the middle of an emoji.
     try:
-        value = json.loads(data.decode("utf-8-sig", "replace"))
+        value = json.loads(str(data, "utf-8-sig", "replace"))
         return decoder.decode(json.dumps(value, ensure_ascii=False).encode("utf-8", "replace"))
     except (ValueError, RecursionError):
         return None

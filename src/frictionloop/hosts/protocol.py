@@ -19,7 +19,6 @@ class Bookmark(Struct):
     notes: dict[str, str] = {}  # what the header said, such as the folder; never conversation text
     bad_lines: int = 0
     long_lines: int = 0
-    line_start: int = 0  # of the record in hand
     first_line: int | None = None  # its checksum, to notice that the file was replaced
 
 

@@ -17,7 +17,7 @@ from frictionloop.kernel.redaction import redact
 from frictionloop.kernel.scoring import judge
 from frictionloop.model import Event, stable_id
 from frictionloop.phrasing import clipped, counted
-from frictionloop.projects import Atlas
+from frictionloop.scan.places import Atlas
 from frictionloop.store import Store, events
 
 T = TypeVar("T")

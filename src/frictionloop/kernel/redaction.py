@@ -9,8 +9,12 @@ if TYPE_CHECKING:
 
 MASK = "[redacted]"
 
-_HINTS = [(hint.encode(), pattern) for _, hints, pattern, _ in PATTERNS for hint in hints]
-_RUNS = bytes(97 if chr(code).isascii() and chr(code).isalnum() else 32 for code in range(256))
+_HINTS: dict[bytes, list[int]] = {}
+for _row, (_, _hints, _, _) in enumerate(PATTERNS):
+    for _hint in _hints:
+        _HINTS.setdefault(_hint.encode(), []).append(_row)
+_COMPILED: "dict[str, re.Pattern[str]]" = {}
+_RUNS = bytes(97 if chr(code).isascii() and chr(code).isalnum() else 32 if code else 0 for code in range(256))
 
 
 def redact(text: str) -> str:
@@ -21,25 +25,32 @@ def redact(text: str) -> str:
 def redactions(texts: "Collection[str]") -> dict[str, str]:
     """The masked form of those texts that hold a secret. Hints are looked for in all of them at once."""
     ordered = list(texts)
-    joined = "\0".join([text.replace("\0", " ") for text in ordered]).encode("utf-8", "replace").lower()
-    suspects: dict[int, dict[str, None]] = {}
-    for hint, pattern in _HINTS:
-        if hint in joined:
-            for number in _pieces_holding(joined, hint):
-                suspects.setdefault(number, {})[pattern] = None
-    runs = b"\0".join([piece.translate(_RUNS) for piece in joined.split(b"\0")])
-    for number in _pieces_holding(runs, b"a" * 32):
-        suspects.setdefault(number, {})[RANDOM_RUN] = None
+    joined = "\0".join(ordered)
+    if joined.count("\0") >= len(ordered):
+        joined = "\0".join([text.replace("\0", " ") for text in ordered])
+    lowered = joined.encode("utf-8", "replace").lower()
+    suspects: dict[int, set[int]] = {}
+    for hint, rows in _HINTS.items():
+        for number in _pieces_holding(lowered, hint):
+            suspects.setdefault(number, set()).update(rows)
+    random = set(_pieces_holding(lowered.translate(_RUNS), b"a" * 32))
     changed = {}
-    for number, patterns in suspects.items():
-        import re
-
+    for number in {*suspects, *random}:
         text = ordered[number]
+        patterns = [PATTERNS[row][2] for row in sorted(suspects.get(number, ()))] + [RANDOM_RUN] * (number in random)
         for pattern in patterns:
-            text = re.sub(pattern, _masked, text)
+            text = _compiled(pattern).sub(_masked, text)
         if text != ordered[number]:
             changed[ordered[number]] = text
     return changed
+
+
+def _compiled(pattern: str) -> "re.Pattern[str]":
+    if pattern not in _COMPILED:
+        import re
+
+        _COMPILED[pattern] = re.compile(pattern)
+    return _COMPILED[pattern]
 
 
 def _pieces_holding(joined: bytes, needle: bytes) -> list[int]:

@@ -13,7 +13,8 @@ from frictionloop.detect.findings import Findings
 from frictionloop.errors import FrictionError
 from frictionloop.hosts.protocol import Bookmark, readers
 from frictionloop.model import Conversation, Step
-from frictionloop.projects import Atlas, Place
+from frictionloop.projects import Place
+from frictionloop.scan.places import Atlas
 from frictionloop.scan.plan import Task
 from frictionloop.store.exclusions import Exclusions
 from frictionloop.store.gate import Value, clear_document, clear_tables
@@ -73,7 +74,7 @@ def follow_all(conversations: Iterable[Conversation], task: Task, position: Posi
         if conversation.session not in stretches:
             place = context.atlas.place(conversation.cwd, conversation.branch)
             stretches[conversation.session] = _Stretch(Findings(host, conversation.session, place.project), place)
-            folders.append((conversation.cwd, *place, conversation.branch not in ("", "HEAD")))
+            folders.append((conversation.cwd, *place, "" if conversation.branch == "HEAD" else conversation.branch))
         _follow(conversation, stretches[conversation.session], position, task, context.exclusions)
         steps += len(conversation.steps)
         if steps >= _STEPS_PER_HANDOVER and position.bookmark.offset:

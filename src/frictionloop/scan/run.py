@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from frictionloop.model import Conversation
-from frictionloop.projects import Atlas, join_subfolders
+from frictionloop.scan.places import Atlas, join_strays
 from frictionloop.scan.plan import Task, make_plan
 from frictionloop.store import Store, exclusions, history
 
@@ -40,7 +40,7 @@ def scan(store: Store, paths: Sequence[Path | str] = (), progress: Progress | No
     if plan.tasks:
         before = history.event_count(store)
         _read(store, plan.tasks, report, progress)
-        join_subfolders(store)
+        join_strays(store)
         report.new_events = max(history.event_count(store) - before, 0)
     report.conversations = history.conversations_by_host(store)
     report.seconds = round(time.monotonic() - started, 3)

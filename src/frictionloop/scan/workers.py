@@ -1,5 +1,6 @@
 """Running the reading on all cores, with results in the order of the tasks."""
 
+import gc
 import os
 import sys
 import threading
@@ -76,6 +77,8 @@ def _start_worker(context: Context) -> None:
     import signal
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.freeze()
+    gc.set_threshold(100_000)  # reading makes many objects and no cycles
     _context.append(context)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

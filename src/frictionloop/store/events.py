@@ -7,12 +7,12 @@ from typing import Literal, NamedTuple
 from msgspec.structs import astuple
 
 from frictionloop.errors import FrictionError
+from frictionloop.kernel.redaction import redact
 from frictionloop.model import Event, Verdict
 from frictionloop.phrasing import DAY
 from frictionloop.store import exclusions
 from frictionloop.store.database import Store
 from frictionloop.store.gate import Value
-from frictionloop.kernel.redaction import redact
 
 FIELDS = Event.__struct_fields__
 INSERT = f"INSERT INTO events ({', '.join(FIELDS)}) VALUES ({', '.join('?' * len(FIELDS))})"

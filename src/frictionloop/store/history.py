@@ -57,7 +57,7 @@ def save(store: Store, batch: Batch) -> None:
     with store.transaction():
         store.write_many(
             """INSERT INTO folders VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
-               SET project = excluded.project, checkout = excluded.checkout, had_branch = had_branch OR excluded.had_branch""",
+               SET project = excluded.project, checkout = excluded.checkout, branch = max(branch, excluded.branch)""",
             batch.folders,
         )
         store.write_many(
@@ -92,13 +92,12 @@ def _save_turns_and_events(store: Store, batch: Batch) -> None:
         Cleared([(row[0], row[2]) for row in batch.turns.rows if row[0] not in found]),
     )
     changed = store.write_many(
-        f"""{events.INSERT} ON CONFLICT DO UPDATE SET {_from_new_row(*_REVISED)}, fix = max(fix, excluded.fix),
-            origin = iif(origin = 'theme', excluded.origin, origin)
+        f"""{events.INSERT} ON CONFLICT DO UPDATE SET {_from_new_row(*_REVISED)}, fix = max(fix, excluded.fix)
             WHERE session = excluded.session""",
         batch.events,
     )
     merged = _merge_twins(store, batch)
-    if retracted or changed or merged or any(row[9] for row in batch.turns.rows):  # a likely turn has a quote
+    if retracted or changed or merged:
         events.mark_stale(store, {str(row[2]) for row in batch.conversations.rows})
 
 
@@ -107,7 +106,9 @@ def _merge_twins(store: Store, batch: Batch) -> bool:
     merged = False
     for _, session, project, _, _, started, ended in batch.conversations.rows:
         margin = events.SAME_MESSAGE_SECONDS
-        where = "origin != 'transcript' AND origin NOT IN ('log', 'model', 'theme') AND project = ? AND time BETWEEN ? - ? AND ? + ?"
+        where = (
+            "origin != 'transcript' AND origin NOT IN ('log', 'model') AND project = ? AND time BETWEEN ? - ? AND ? + ?"
+        )
         for early in events.select(store, where, project, started, margin, ended, margin):
             if early.origin == "hook" and early.session != session:
                 continue

@@ -33,6 +33,7 @@ class Tally(Struct):
     sessions: int
     last: float
     adopted: bool
+    people: int = 1
 
 
 _INSERT = f"INSERT OR REPLACE INTO themes VALUES ({', '.join('?' * len(Row.__struct_fields__))})"
@@ -54,37 +55,14 @@ def ungrouped_events(store: Store, project: str) -> list[Event]:
     return events.select(store, where, project)
 
 
-def likely_turns(store: Store, project: str) -> list[Event]:
-    """Turns that fell short of being events, as the low-confidence events that they become if they recur."""
-    columns = ("id", "turn_id", "session", "project", "host", "time", "quote", "action", "reply", "score", "durable")
-    query = f"""SELECT {", ".join(columns)} FROM turns WHERE project = ? AND quote != '' AND {_NOT_JUDGED}
-                AND id NOT IN (SELECT id FROM events)"""
-    return [
-        Event(
-            **dict(zip(columns, row, strict=True)), kind="preference", source="person", confidence="low", origin="theme"
-        )
-        for row in store.rows(query, project)
-    ]
-
-
 def replace(store: Store, project: str, found: list[tuple[Row, list[Event]]], version: int) -> None:
     with store.transaction():
         if stale_version(store, project) == 0:  # another process did it, or the project was forgotten
             return
         before = dict(store.rows(f"SELECT id, theme_id FROM events WHERE project = ? AND {_NOT_PINNED}", project))
         after = {event.id: row.id for row, members in found for event in members}
-        promoted = [event for _, members in found for event in members if event.id not in before]
-        store.write_many(
-            f"{events.INSERT.partition('VALUES')[0]} SELECT {', '.join('?' * len(events.FIELDS))} "
-            "WHERE EXISTS (SELECT 1 FROM turns WHERE id = ?1) ON CONFLICT DO NOTHING",
-            [astuple(event) for event in promoted if event.origin == "theme"],
-        )
         moved = [(after.get(id), id) for id in before | after if before.get(id) != after.get(id)]
         store.write_many(f"UPDATE events SET theme_id = ? WHERE id = ? AND {_NOT_PINNED}", moved)
-        store.write(
-            "DELETE FROM events WHERE project = ? AND origin = 'theme' AND coalesce(theme_id, verdict, decision) ISNULL",
-            project,
-        )
         store.write("DELETE FROM themes WHERE project = ? AND worded_by != 'model'", project)
         store.write_many(_INSERT, [astuple(row) for row, _ in found])
         store.write("DELETE FROM stale_themes WHERE project = ? AND version = ?", project, version)

@@ -16,7 +16,7 @@ def refresh(store: Store, project: str | None = None) -> None:
 
             # Grouped without the write lock. A change made meanwhile marks the project stale again.
             version = stored.stale_version(store, stale)
-            found = find_themes(stale, stored.ungrouped_events(store, stale), stored.likely_turns(store, stale))
+            found = find_themes(stale, stored.ungrouped_events(store, stale))
             stored.replace(store, stale, found, version)
 
 

@@ -34,7 +34,7 @@ _ANY_PURPOSE = (
 )
 
 
-def find_themes(project: str, events: list[Event], likely_turns: list[Event]) -> list[Found]:
+def find_themes(project: str, events: list[Event]) -> list[Found]:
     stumbles = [event for event in events if event.signature]
     said, refused, answered = [], [], []
     for event in events:
@@ -42,7 +42,7 @@ def find_themes(project: str, events: list[Event], likely_turns: list[Event]) ->
             bare = event.kind == "denial" and event.quote == event.action
             (refused if bare else answered if event.kind == "clarification" else said).append(event)
     groups = [
-        *group(said + likely_turns),
+        *group(said),
         *(Group(same, set(terms(same[0].quote)), 0.3) for same in _alike(refused, _refused_command)),
         *(Group(same, terms(same[0].action), 0.15) for same in _alike(answered, _question)),
     ]

@@ -11,6 +11,7 @@ from frictionloop.store import Store, events
 from frictionloop.store import themes as stored
 from frictionloop.store.themes import Row, Tally
 from frictionloop.themes.cache import refresh
+from frictionloop.themes.teammates import with_teammates
 
 EVIDENCE_LIMIT = 200
 # Of people's candidates, one that recurs often but loosely ranks below one that recurs plainly.
@@ -44,6 +45,10 @@ def headlines(store: Store, project: str, each: int) -> list[Theme]:
     return _themes(store, stumbles[:each] + said[:each], 0.0)
 
 
+def met_by_teammates(store: Store, project: str) -> list[Theme]:
+    return _themes(store, sorted((each for each in _tallies(store, project, 0.0) if each.people > 1), key=_rank), 0.0)
+
+
 def older_than(store: Store, project: str | None, days: float) -> int:
     """How many recurring themes a window of so many days hides."""
     windows = (0.0, time.time() - days * DAY)
@@ -55,7 +60,7 @@ def older_than(store: Store, project: str | None, days: float) -> int:
 
 def get(store: Store, theme_id: str) -> Theme:
     refresh(store)
-    found = _themes(store, stored.tallies(store, 0.0, "themes.id = ?", theme_id), 0.0)
+    found = _themes(store, with_teammates(store, stored.tallies(store, 0.0, "themes.id = ?", theme_id), 0.0), 0.0)
     if not found:
         raise FrictionError(f"There is no theme {theme_id}. `fl pattern` lists them.")
     return found[0]
@@ -78,7 +83,8 @@ def spanning(store: Store, limit: int) -> list[list[Theme]]:
 
 def _tallies(store: Store, project: str | None, since: float) -> list[Tally]:
     refresh(store, project)
-    return stored.tallies(store, since, *(("themes.project = ?", project) if project is not None else ()))
+    own = stored.tallies(store, since, *(("themes.project = ?", project) if project is not None else ()))
+    return with_teammates(store, own, since)
 
 
 def _rank(tally: Tally) -> tuple[float, bool, float, str]:
@@ -124,5 +130,6 @@ def _theme(store: Store, tally: Tally, since: float) -> Theme:
         cause=row.cause,
         fix=row.fix,
         adopted=bool(tally.adopted),
+        people=tally.people,
         other_projects=store.column(alike, row.signature, row.cause, row.subject, row.project) if has_subject else [],
     )

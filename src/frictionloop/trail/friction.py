@@ -12,7 +12,8 @@ from frictionloop.errors import FrictionError
 from frictionloop.kernel.redaction import redact
 from frictionloop.model import LOGGED_KINDS, Confidence, Event, stable_id
 from frictionloop.phrasing import clipped, project_name
-from frictionloop.projects import Atlas, known_projects, locate
+from frictionloop.projects import known_projects, locate
+from frictionloop.scan.places import Atlas
 from frictionloop.store import Store, events, exclusions
 from frictionloop.trail import journal
 from frictionloop.trail.logs import CALIBRATION, FRICTION, OWN_NAME, Logs, Record, audit_fields, text_of, time_of

@@ -8,11 +8,11 @@ from pathlib import Path
 from msgspec.json import Decoder
 
 from frictionloop.hosts.claude_code.records import Block, Message, Record
-from frictionloop.hosts.claude_code.steps import agent_steps, text_of, user_steps
+from frictionloop.hosts.claude_code.steps import action_of, text_of, user_steps
 from frictionloop.hosts.claude_code.typed import typed_words
-from frictionloop.hosts.lines import records, seconds
+from frictionloop.hosts.lines import records, runs_of_records, seconds
 from frictionloop.hosts.protocol import STEPS_PER_BATCH, Bookmark
-from frictionloop.model import Conversation, Step, Turn
+from frictionloop.model import Conversation, Reply, Step, Turn, stable_id
 
 _RECORD = Decoder(Record)
 _OURS = re.compile(
@@ -42,14 +42,16 @@ def recognises(path: Path, head: bytes) -> bool:
 def read(path: Path, bookmark: Bookmark) -> Iterator[Conversation]:
     steps: list[Step] = []
     notes = bookmark.notes
-    for record in records(path, bookmark, _RECORD):
-        kind = record.type
-        if kind == "assistant" or kind == "user":
-            steps += _message_steps(record, path, bookmark)
-        elif kind == "attachment":
-            steps += _absorbed_message(record)
-        elif kind == "queue-operation":
-            steps += _queue_steps(record, path, bookmark)
+    for run in runs_of_records(path, bookmark, _RECORD):
+        for record in run:
+            kind = record.type
+            if kind == "assistant" or kind == "user":
+                _add_message(record, steps, bookmark)
+            elif kind == "attachment":
+                steps += _absorbed_message(record)
+            elif kind == "queue-operation":
+                steps += _queue_steps(record, path, bookmark)
+        notes["run"] = str(bookmark.offset)
         if len(steps) >= STEPS_PER_BATCH:
             yield _conversation(path, notes, steps)
             steps = []
@@ -69,22 +71,29 @@ def _conversation(path: Path, notes: dict[str, str], steps: list[Step]) -> Conve
     )
 
 
-def _message_steps(record: Record, path: Path, bookmark: Bookmark) -> list[Step]:
+def _add_message(record: Record, steps: list[Step], bookmark: Bookmark) -> None:
     message, notes = record.message, bookmark.notes
-    if not isinstance(message, Message):
+    if type(message) is not Message:
         bookmark.bad_lines += 1
-        return []
+        return
     if not notes.get("cwd"):
         notes.update(cwd=record.cwd or "", branch=record.git_branch or "", version=record.version or "")
         notes.update(session=record.session_id or "", subagent="yes" if record.is_sidechain else "")
     content = message.content or []
     blocks = [Block("text", content)] if isinstance(content, str) else content
-    id, time = record.uuid or f"{path.stem}:{bookmark.offset}", seconds(record.timestamp)
+    id = record.uuid or stable_id(
+        notes["session"], record.timestamp or "", *(block.text + block.tool_use_id for block in blocks)
+    )
     if record.type == "user":
-        return user_steps(record, blocks, id, time)
-    if message.model and message.model != "<synthetic>":
-        notes["model"] = message.model
-    return agent_steps(record, blocks, id, time)
+        steps += user_steps(record, blocks, id, seconds(record.timestamp))
+        return
+    for block in blocks:
+        if block.type == "tool_use":
+            steps.append(action_of(record, block, seconds(record.timestamp)))
+        elif block.text and not record.is_api_error_message:
+            steps.append(Reply(id, seconds(record.timestamp), block.text))
+            if message.model and message.model != "<synthetic>":
+                notes["model"] = message.model
 
 
 def _absorbed_message(record: Record) -> list[Step]:
@@ -106,13 +115,16 @@ def _queue_steps(record: Record, path: Path, bookmark: Bookmark) -> list[Step]:
     queue = bookmark.notes.get("queue", "").split()
     oldest = queue[:1]
     if record.operation == "enqueue":
-        queue.append(str(bookmark.line_start))
+        is_typed = memoryview(record.queued)[:2] not in (b'"<', b'"{', b"nu")
+        queue.append(f"{bookmark.notes.get('run', 0)}@{record.timestamp}" if is_typed else "-")
     else:
         queue = [] if record.operation == "popAll" else queue[1:]
     bookmark.notes["queue"] = " ".join(queue)
-    if record.operation != "remove" or not oldest:
+    if record.operation != "remove" or oldest in ([], ["-"]):
         return []
-    entry = next(records(path, Bookmark(int(oldest[0])), _RECORD), None)
+    offset, _, timestamp = oldest[0].partition("@")
+    later = records(path, Bookmark(int(offset)), _RECORD)
+    entry = next((each for each in later if each.operation == "enqueue" and str(each.timestamp) == timestamp), None)
     words = typed_words(text_of(entry.queued)) if entry else ""
     if not entry or not words or words.startswith("/"):
         return []

@@ -8,7 +8,7 @@ from msgspec.json import Decoder
 from frictionloop.hosts.claude_code.records import Answers, Block, Record, ToolInput
 from frictionloop.hosts.claude_code.typed import tagged, typed_words
 from frictionloop.hosts.lines import decode, excerpt
-from frictionloop.model import OUTPUT_CHARS, Action, Interrupt, Outcome, Reply, Result, Step, Turn
+from frictionloop.model import OUTPUT_CHARS, Action, Interrupt, Outcome, Result, Step, Turn
 
 _CONTENT: Decoder[str | list[Block] | None] = Decoder(str | list[Block] | None)
 _ANSWERS = Decoder(Answers)
@@ -21,18 +21,8 @@ _SKIPPED = ("<tool_use_error>Sibling tool call", "<tool_use_error>Cancelled", "[
 
 
 def text_of(content: Raw) -> str:
-    value = decode(bytes(content), _CONTENT) or ""
+    value = decode(content, _CONTENT) or ""
     return value if isinstance(value, str) else "\n".join(block.text for block in value if block.text)
-
-
-def agent_steps(record: Record, blocks: list[Block], id: str, time: float) -> list[Step]:
-    steps: list[Step] = []
-    for block in blocks:
-        if block.type == "tool_use":
-            steps.append(_action(record, block, time))
-        elif block.text and not record.is_api_error_message:
-            steps.append(Reply(id, time, block.text))
-    return steps
 
 
 def user_steps(record: Record, blocks: list[Block], id: str, time: float) -> list[Step]:
@@ -63,7 +53,7 @@ def user_steps(record: Record, blocks: list[Block], id: str, time: float) -> lis
     return steps
 
 
-def _action(record: Record, call: Block, time: float) -> Action:
+def action_of(record: Record, call: Block, time: float) -> Action:
     given = call.input if isinstance(call.input, ToolInput) else _NO_INPUT
     action = Action(call.id, time, "other", call.name, cwd=record.cwd or "", branch=record.git_branch or "")
     match call.name:
@@ -90,9 +80,10 @@ def _result(record: Record, block: Block, id: str, time: float) -> list[Step]:
     if not block.is_error:
         # A short success may be a failure that a pipe hid. A long one is never worth decoding.
         output = text_of(block.content) if len(block.content) <= OUTPUT_CHARS else ""
-        created = memoryview(record.tool_use_result)[:16] == b'{"type":"create"' or output.startswith("File created")
+        details = memoryview(record.tool_use_result)[:16].tobytes()
+        created = details == b'{"type":"create"' or output.startswith("File created")
         steps: list[Step] = [Result(id, time, block.tool_use_id, "ok", output, created)]
-        if memoryview(record.tool_use_result)[:12] == b'{"questions"':
+        if details.startswith(b'{"questions"'):
             steps += _answers(record.tool_use_result, id, time)
         return steps
     output = text_of(block.content)
@@ -121,6 +112,6 @@ def _outcome(record: Record, output: str) -> Outcome:
 
 
 def _answers(result: Raw, id: str, time: float) -> list[Step]:
-    found = decode(bytes(result), _ANSWERS)
+    found = decode(result, _ANSWERS)
     pairs = found.answers.items() if found else ()
     return [Turn(f"{id}#a{n}", time, answer, "answer", question) for n, (question, answer) in enumerate(pairs)]

@@ -1,0 +1,90 @@
+"""The project of a folder that a transcript recorded, which may be gone or from another machine."""
+
+import os
+import re
+from pathlib import Path
+
+from frictionloop.projects import Place, first_line, locate, repository_around
+from frictionloop.store import Store
+
+# Where agents and people keep worktrees: shop/.worktrees/x, shop/.<agent>/worktrees/x and shop.worktrees/x.
+_WORKTREE = re.compile(r"(.+?)(?:[\\/](?:\.[\w-]+[\\/]|\.)worktrees?|[.-]worktrees)[\\/][^\\/]+")
+_COMMON_BRANCHES = {"", "HEAD", "main", "master", "develop", "dev", "trunk"}
+
+
+class Atlas:
+    """What is on this disk now, and what earlier scans learned of folders that have gone since."""
+
+    def __init__(self, store: Store) -> None:
+        rows = store.rows("SELECT folder, project, checkout, branch FROM folders")
+        self._remembered = {folder: Place(project, checkout) for folder, project, checkout, _ in rows}
+        self._branches = {folder: branch for folder, _, _, branch in rows if branch}
+        self._found: dict[str, Place] = {}
+
+    def place(self, folder: str, branch: str = "") -> Place:
+        if folder not in self._found:
+            if os.path.isabs(folder) and os.path.isdir(folder):
+                self._found[folder] = locate(folder)
+            else:
+                self._found[folder] = self._remembered.get(folder) or self._of_gone(folder, branch)
+        return self._found[folder]
+
+    def strays(self) -> dict[str, Place]:
+        """Gone folders that were taken for projects, and that folders seen since show to be part of another."""
+        alone = [folder for folder, place in self._remembered.items() if place.project == folder]
+        places = {each: self._of_gone(each, self._branches.get(each, "")) for each in alone if not os.path.isdir(each)}
+        # A repository that has been deleted does not become part of one around it.
+        return {
+            folder: place
+            for folder, place in places.items()
+            if place.project != folder and not (os.path.isdir(place.checkout) and folder.startswith(place.checkout))
+        }
+
+    def _of_gone(self, folder: str, branch: str) -> Place:
+        if worktree := _WORKTREE.match(folder):
+            return Place(self.place(worktree[1]).project, worktree[0])
+        for slash in re.finditer(r"[\\/]", folder):
+            outer = folder[: slash.start()]
+            if outer in self._branches and not os.path.isdir(outer):
+                return self._remembered[outer]
+        if os.path.isabs(folder) and (
+            place := repository_around(os.path.realpath(folder)) or self._owner(folder, branch)
+        ):
+            return place
+        return Place(folder, folder)
+
+    def _owner(self, folder: str, branch: str) -> Place | None:
+        """The repository whose deleted worktree this was."""
+        gone = Path(folder)
+        while not os.path.isdir(gone.parent) and gone.parent != gone:
+            gone = gone.parent
+        neighbours = [str(each.parent) for each in gone.parent.glob("*/.git/")]
+        for project in dict.fromkeys([*neighbours, *(place.project for place in self._remembered.values())]):
+            for checkout in (gone, Path(folder)):
+                if os.path.isdir(project) and _had_worktree(Path(project), checkout, branch):
+                    return Place(os.path.realpath(project), str(checkout))
+        return None
+
+
+def join_strays(store: Store) -> None:
+    """Files are read in no particular order, so a subfolder or a worktree may have been met before its project."""
+    for stray, place in Atlas(store).strays().items():
+        with store.transaction():
+            for table in ("folders", "conversations"):
+                store.write(f"UPDATE {table} SET checkout = ? WHERE checkout = ?", place.checkout, stray)
+            for table in store.tables_with("project"):
+                store.write(f"UPDATE OR REPLACE {table} SET project = ? WHERE project = ?", place.project, stray)
+
+
+def _had_worktree(project: Path, folder: Path, branch: str) -> bool:
+    git_dir = project / ".git"
+    if any(Path(first_line(link)).parent == folder for link in git_dir.glob("worktrees/*/gitdir")):
+        return True
+    # `git worktree remove` leaves no record but the branch, so that and the folder's name or place must both fit.
+    related = project.name in folder.name or project.parent == folder.parent
+    if branch in _COMMON_BRANCHES or not related:
+        return False
+    packed = git_dir / "packed-refs"
+    return os.path.isfile(git_dir / "refs" / "heads" / branch) or (
+        os.path.isfile(packed) and f" refs/heads/{branch}\n".encode() in packed.read_bytes()
+    )

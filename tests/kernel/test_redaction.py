@@ -1,0 +1,64 @@
+import random
+import re
+import string
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from frictionloop.kernel.redaction import MASK, redact, redactions
+from frictionloop.kernel.secret_patterns import PATTERNS
+from frictionloop.phrasing import clipped, ending
+from tests.secrets import made_up_secrets
+
+SECRETS = made_up_secrets()
+
+
+@pytest.mark.parametrize(("name", "text", "secret"), SECRETS, ids=[name for name, _, _ in SECRETS])
+def test_each_pattern_masks_its_example(name, text, secret):
+    pattern = next(row[2] for row in PATTERNS if row[0] == name)
+    assert re.search(pattern, text), "another row must not hide a broken one"
+    for before, after in (("", ""), ("no, not that:\n", "\nand then carry on")):
+        safe = redact(before + text + after)
+        assert safe == before + text.replace(secret, MASK) + after
+        assert redact(safe) == safe
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "no, use uv, not pip",
+        "git show 3f2b8c1e5a474d099b6e0c1d2e3f4a5b3f2b8c1e",
+        "export API_KEY=$MY_KEY && curl -H 'Authorization: Bearer $TOKEN' http://localhost:3000/users/@me",
+        "the token count is wrong, and the password field should be hidden",
+        "sorted(rows, key=name)",
+        "max_tokens=4096",
+        "open OAuth2AuthorizationServerConfigurationProperties.java",
+        "git clone ssh://git@example.invalid/shop.git",
+        "use the task-scheduler-with-a-very-long-name, and pin the version",
+        "/srv/keycloak/passport/tokenizer.py",
+    ],
+)
+def test_ordinary_text_is_left_alone(text):
+    assert redact(text) == text
+
+
+def test_a_bare_random_string_is_masked():
+    secret = "".join(random.Random(1).choices(string.ascii_letters + string.digits, k=40))
+    assert redact(f"try {secret} instead") == f"try {MASK} instead"
+
+
+def test_many_texts_at_once_are_kept_apart():
+    assert redactions(["plain", "a\0b", "DB_PASSWORD=abc", "", "token"]) == {"DB_PASSWORD=abc": f"DB_PASSWORD={MASK}"}
+
+
+@given(st.integers(1, 60))
+def test_a_cut_never_leaves_half_a_secret(limit):
+    text = "connect with postgres://demo:fakepassword@db.invalid/x now"
+    assert "fake" not in redact(clipped(text, limit))
+    assert "password" not in redact(ending(text, limit))
+
+
+@pytest.mark.parametrize("unit", ["token", "a:", "://a:", "mysql ", "-----BEGIN PRIVATE KEY-----", "sk-", "eyJ"])
+def test_repetitive_text_is_got_through(unit):
+    assert redact(unit * 20_000 + "\nDB_PASSWORD=hunter22").count("hunter22") == 0

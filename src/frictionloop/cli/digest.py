@@ -10,7 +10,7 @@ from frictionloop.digest import files, stats, streak
 from frictionloop.digest.model import Digest
 from frictionloop.errors import FrictionError
 from frictionloop.files import read_text, write_atomically
-from frictionloop.phrasing import DAY, counted, day, iso, project_name
+from frictionloop.phrasing import counted, day, iso, project_name
 from frictionloop.projects import scope
 from frictionloop.store import Store, digests
 
@@ -52,9 +52,7 @@ def digest(
         current = None if force or days != files.PERIOD_DAYS else files.this_weeks(store, covered)
         if current and not (retry or html or as_json):
             _show(files.path_of(store, current))
-            warn(
-                f"Written {day(current.made)}; the next is due on {iso(current.made + days * DAY)[:10]}, or with --force."
-            )
+            warn(f"Written {day(current.made)}. There is one a week; --force writes another now.")
             return
         from frictionloop.digest.build import build
 

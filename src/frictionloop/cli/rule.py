@@ -91,7 +91,7 @@ def add(
 
 
 @rule.command("list")
-@click.option("--retired", is_flag=True, help="Retired rules too.")
+@click.option("--retired", is_flag=True, help="Retired rules too, and those of other branches.")
 @scope_options
 @json_option
 def list_rules(retired: bool, project: str | None, all_projects: bool, as_json: bool) -> None:

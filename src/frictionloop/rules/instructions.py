@@ -47,12 +47,21 @@ def documents(checkout: Path | str) -> list[Source]:
         for file in instructions.loaded(root):
             path = Path(os.path.realpath(file.path))
             if (file.personal and not file.path.is_relative_to(root)) or _may_hold_instructions(path, root):
-                name = str(path) if file.personal else path.relative_to(root).as_posix()
-                source = found.setdefault(path, Source(name, path, [], file.personal, file.always))
+                personal = file.personal or holds_everywhere(path, root)
+                name = str(path) if personal else path.relative_to(root).as_posix()
+                source = found.setdefault(path, Source(name, path, [], personal, file.always))
                 source.always |= file.always
                 if host not in source.hosts:
                     source.hosts.append(host)
     return list(found.values())
+
+
+def holds_everywhere(path: Path, checkout: Path) -> bool:
+    """Whether a file is the person's own for all projects. It may lie in the checkout, when that is their home."""
+    if not path.is_relative_to(checkout):
+        return True
+    own = [Path(os.path.realpath(file)) for host in instruction_hosts().values() if (file := host.personal_file())]
+    return any(checkout in file.parent.parents and path.is_relative_to(file.parent) for file in own)
 
 
 def instruction_items(checkout: Path | str, personal: bool = True) -> list[Item]:

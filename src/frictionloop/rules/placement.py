@@ -12,6 +12,7 @@ from frictionloop.rules.markdown import outline
 from frictionloop.store import Store
 
 SHARED_FILE = "AGENTS.md"  # the one that most agents read
+_FOR_PEOPLE = ("readme", "contributing", "changelog")  # often imported, but no place for an agent's rules
 
 
 def agents_in_use(store: Store | None, place: Place) -> dict[str, int]:
@@ -30,6 +31,7 @@ def choose_document(store: Store, place: Place, personal: bool = False) -> str:
         return _personal_document(store, list(used))
     candidates = [each for each in documents(place.checkout) if each.always and not each.personal]
     candidates = [each for each in candidates if not used or used.keys() & each.hosts]
+    candidates = [each for each in candidates if each.path.stem.lower() not in _FOR_PEOPLE]
     if candidates:
         return max(candidates, key=lambda source: _fitness(source, used)).name
     own_names = [instruction_hosts()[host].PROJECT_FILE for host in used]
@@ -70,9 +72,9 @@ def _fitness(source: Source, used: dict[str, int]) -> tuple[int, int, bool, bool
 
 
 def _only_points(source: Source) -> bool:
-    """Whether the file holds imports and nothing else but headings and comments."""
+    """Whether the file holds one import, and nothing else but headings and comments."""
     texts = [block.text for block in outline(peek(source.path)).paragraphs()]
-    return bool(texts) and all(word.startswith("@") for text in texts for word in text.split())
+    return len(texts) == 1 and texts[0].startswith("@") and " " not in texts[0]
 
 
 def _personal_document(store: Store, used_here: list[str]) -> str:

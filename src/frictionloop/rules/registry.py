@@ -10,12 +10,12 @@ from msgspec.structs import replace
 
 from frictionloop.errors import FrictionError
 from frictionloop.hosts.instructions import instruction_hosts
-from frictionloop.kernel.redaction import redact
 from frictionloop.model import Rule
 from frictionloop.projects import Place, known_projects, locate
-from frictionloop.rules import history, rule_files, tracking
+from frictionloop.rules import history, rule_files
 from frictionloop.rules.instructions import Item, Problem, documents, read_items, team_document
 from frictionloop.rules.matching import as_written, find_lines
+from frictionloop.rules.tracking import Tracker
 from frictionloop.rules.wording import key
 from frictionloop.store import Store
 from frictionloop.store import rules as stored
@@ -54,9 +54,10 @@ def in_force(store: Store | None, place: Place) -> Registry:
     registry = Registry(rules, problems, pages.sources(), [rule for rule in filed if rule.id not in holding])
     if store:
         claimed = {key(item.text) for item in lines.values()}
-        _track(
-            store, place, registry, records, filed, [item for item in pages.items() if key(item.text) not in claimed]
-        )
+        free = [item for item in pages.items() if key(item.text) not in claimed]
+        tracker = Tracker(place, records, filed, skipped={problem.file for problem in problems})
+        registry.rules = tracker.follow(rules, free)
+        tracker.save(store)
         registry.sources += [stored.change_marker(store), *history.head_files(checkout)]
     return registry
 
@@ -68,14 +69,17 @@ def place_for(project: str) -> Place:
 
 
 def listed(store: Store, project: str | None, retired: bool = False) -> list[Rule]:
-    """The rules in force in a project, or in all, with the person's own. A project that is gone keeps its records."""
+    """The rules in force in a project, or in all, with the person's own. A project that is gone keeps its records.
+
+    `retired` adds those that are not in force: the retired ones, and those of other branches.
+    """
     found: dict[tuple[str, str], Rule] = {}
     projects = [project] if project else sorted({*known_projects(store), *stored.projects(store)})
     present = [each for each in projects if os.path.isabs(each) and os.path.isdir(each)]
     for place in [place_for(each) for each in present] or [Place(str(store.folder), str(store.folder))]:
         found |= {(rule.project, rule.id): rule for rule in in_force(store, place).rules}
     for rule in (record.rule for record in stored.select(store, "", *projects)):
-        if retired if rule.retired else rule.project not in ("", *present):
+        if retired or not (rule.retired or rule.project in ("", *present)):
             found.setdefault((rule.project, rule.id), rule)
     return list(found.values())
 
@@ -152,61 +156,3 @@ def _as_known(rule: Rule, record: Record | None) -> Rule:
     if known and known.origin != "hand-written":
         return replace(rule, origin=known.origin, adopted=known.adopted)
     return replace(rule, adopted=min(rule.adopted or time.time(), time.time()))
-
-
-def _track(
-    store: Store, place: Place, registry: Registry, records: dict[str, Record], filed: list[Rule], free: list[Item]
-) -> None:
-    """Record what is new, reworded, merged or deleted, and add the rules that hold without a rule file here."""
-    branches = tracking.Branches(place, records.values())
-    holding = {rule.id: rule for rule in registry.rules}
-    approved = {rule.id: rule for rule in filed}
-    skipped = {problem.file for problem in registry.problems}
-    held_words = {key(rule.text) for rule in registry.rules}
-    changed, superseded = [], []
-    for rule_id, before in ({rule.id: Record(rule) for rule in filed} | records).items():
-        record = Record(approved.get(rule_id, before.rule), before.unmerged_in)
-        holds = rule_id in holding
-        if holds and record.rule.origin == "hand-written":
-            record.rule = replace(holding[rule_id], line=0)
-        if record.unmerged_in is not None:
-            if before.rule.retired_because == tracking.DISCARDED and rule_id in branches.committed("--all"):
-                record.rule = replace(record.rule, retired=None, retired_because="")
-            record, unwritten = tracking.follow_unmerged(record, rule_id in approved, branches)
-            if unwritten and not holds and rule_files.file_name(rule_id) not in skipped:
-                registry.rules.append(record.rule)
-                held_words.add(key(record.rule.text))
-                holds = True
-        if holds:
-            record.rule = replace(record.rule, retired=None, retired_because="")
-        elif record.rule.origin == "hand-written" and key(record.rule.text) in held_words:
-            superseded.append(record.rule)
-            continue
-        elif before.rule.retired:
-            record.rule = before.rule
-        elif skipped.isdisjoint((rule_files.file_name(rule_id), rule_files.FOLDER)):
-            record.rule = _after_deletion(record, rule_id in approved, place, branches)
-        if rule_id not in records or _redacted(record) != before:
-            changed.append(record)
-    free = [item for item in free if key(item.text) not in held_words]
-    written = tracking.new_hand_written(place, free, {*records, *approved})
-    registry.rules += written
-    stored.delete(store, superseded)
-    stored.save(store, changed + [Record(rule) for rule in written])
-
-
-def _after_deletion(record: Record, has_file: bool, place: Place, branches: tracking.Branches) -> Rule:
-    """A rule that does not hold here is retired, unless it may just belong to another branch or checkout."""
-    rule = record.rule
-    if rule.personal:
-        here = tracking.owner(place, rule.document) == rule.project
-        return tracking.retired(rule, tracking.LINE_DELETED) if here else rule
-    if not branches.on_default():
-        return rule
-    if has_file or rule.origin == "hand-written":
-        return tracking.retired(rule, tracking.LINE_DELETED)
-    return tracking.retired(rule, tracking.FILE_DELETED)
-
-
-def _redacted(record: Record) -> Record:
-    return Record(replace(record.rule, text=redact(record.rule.text)), record.unmerged_in)

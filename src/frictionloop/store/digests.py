@@ -37,7 +37,7 @@ class Span:
     def __init__(self, store: Store, project: str | None, start: float, end: float) -> None:
         self._store = store
         self._where = "time > ? AND time <= ?" + (" AND project = ?" if project else "")
-        self._values = (start, end, *([project] if project else []))
+        self._values: tuple[float | str, ...] = (start, end, *([project] if project else []))
 
     def turns(self) -> int:
         return self._count("turns")

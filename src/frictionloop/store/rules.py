@@ -59,7 +59,7 @@ def change_marker(store: Store) -> Path:
 
 def _check(stored: str) -> Check | None:
     try:
-        return msgspec.json.decode(stored, type=Check | None)  # type: ignore[no-any-return]
+        return msgspec.json.decode(stored, type=Check | None)
     except msgspec.DecodeError:
         # Redaction cut into a pulled rule's check. Its rule file, which is what gets enforced, is whole.
         return None

@@ -50,7 +50,8 @@ def _just_recipes(text: str) -> Defined:
 
 
 def _tasks(text: str) -> Defined:
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     try:
         content = YAML(typ="safe").load(text)

@@ -81,7 +81,7 @@ class Tree:
     def former_texts(self, patterns: Iterable[str], word: str) -> list[str]:
         """Files of those names as they were at the last commit, and before the last few changes to that word."""
         paths = [f":(glob)**/{pattern}" for pattern in patterns]
-        log = self._log("-n5", f"-S{word}", "--diff-filter=DM", "--", *paths)
+        log = self._log("-n5", f"-G{word}", "--diff-filter=DM", "--", *paths)
         versions = [f"{commit}^:./{name}" for commit, names in log for name in names]
         edited = try_git(self.checkout, "diff", "--name-only", "--relative", "--no-renames", "HEAD", "--", *paths) or ""
         versions += [f"HEAD:./{name}" for name in edited.splitlines()]

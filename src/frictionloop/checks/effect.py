@@ -10,7 +10,8 @@ from msgspec import Struct
 
 from frictionloop.checks.compile import globs, usable
 from frictionloop.checks.history import History
-from frictionloop.checks.opportunities import Observed, Observer
+from frictionloop.checks.opportunities import Observer
+from frictionloop.checks.pooled import TeamEffect, pool, shared_id
 from frictionloop.checks.propose import for_text
 from frictionloop.checks.verdict import CONFIDENCE, FEWEST_AFTER, Rate, Verdict, compare
 from frictionloop.git import try_git
@@ -19,7 +20,7 @@ from frictionloop.model import Check, Rule
 from frictionloop.phrasing import DAY, counted
 from frictionloop.rules.lint import stale_references
 from frictionloop.rules.registry import place_for
-from frictionloop.store import Store, checks
+from frictionloop.store import Store, checks, team
 
 Step = Literal["", "add-check", "reword", "tighten", "relax", "retire", "review"]
 QUIET_DAYS = 30
@@ -48,6 +49,7 @@ class Effect(Struct, kw_only=True):
     last_seen: float | None  # when it last fired or was broken
     tokens: int
     series: list[tuple[float, bool]]  # each opportunity's time, and whether the rule was broken in it
+    team: TeamEffect | None = None  # with teammates' counts, once any have been pulled
 
 
 def effect(store: Store, rule: Rule) -> Effect:
@@ -62,6 +64,14 @@ def effects(store: Store, rules: Sequence[Rule]) -> list[Effect]:
         stale = stale_references(place_for(project), own) if os.path.isdir(project) else {}
         measured |= {id(rule): _measure(store, observer, rule, stale.get(rule.id, "")) for rule in own}
     return [measured[id(rule)] for rule in rules]
+
+
+def outcome_of(rule: Rule, own: Effect) -> team.Outcome:
+    """The counts that may be shared with a team."""
+    fired = (own.blocked, own.warned, own.overridden, own.said_again)
+    before, after = own.before, own.after
+    rates = (before.mistakes, before.opportunities, own.set_aside, after.mistakes, after.opportunities)
+    return team.Outcome(shared_id(rule), *(min(count, team.MOST) for count in (*fired, *rates)))
 
 
 def tokens(text: str) -> int:
@@ -91,13 +101,15 @@ def _measure(store: Store, observer: Observer, rule: Rule, stale: str) -> Effect
         overridden=fired["overridden"],
         unmet=fired["unmet"],
         said_again=len(said),
-        attempted=_attempted(seen, after, firings),
+        attempted=len(seen.attempted.intersection(after)),
         last_seen=max(times, default=None),
         tokens=tokens(f"- {rule.text} {rule.example}"),
         series=[(spans[name].started, name in seen.broken) for name in before + after],
         **compared._asdict(),
     )
     result.counts, result.summary = _counts(result), _summary(result)
+    if not rule.personal and (theirs := team.outcomes(store, rule.project, shared_id(rule))):
+        result.team = pool([outcome_of(rule, result), *theirs])
     if not rule.retired:
         result.step, result.advice = _next_step(rule, check, result, stale or _gone_path(rule))
     return result
@@ -108,11 +120,6 @@ def _measuring_check(rule: Rule) -> Check | None:
     if rule.check:
         return usable(rule.check)
     return None if rule.signature else for_text(rule.text)
-
-
-def _attempted(seen: Observed, after: list[str], firings: list[checks.Firing]) -> int:
-    stopped = seen.attempted | {firing.session for firing in firings if firing.outcome == "blocked"}
-    return sum(name in stopped and name not in seen.broken for name in after)
 
 
 def _times(count: int) -> str:

@@ -39,26 +39,39 @@ class Comparison(NamedTuple):
     high: float | None = None
 
 
+class Judged(NamedTuple):
+    verdict: Verdict
+    ratio: float | None
+    low: float | None
+    high: float | None
+
+
 def compare(before: Sequence[bool], after: Sequence[bool]) -> Comparison:
     """Each list says, oldest first, whether each opportunity held the mistake."""
     before = before[-_LONGEST_BASELINE:]
     whole, since = Rate(sum(before), len(before)), Rate(sum(after), len(after))
     set_aside = min(max(_EVIDENCE, sum(before[-_RUN:])), whole.mistakes)
     baseline = Rate(whole.mistakes - set_aside, whole.opportunities - set_aside)
-    if not after or not baseline.opportunities:
-        return Comparison("too early to tell", baseline, since, set_aside)
-    clumping = max(_clumping(before), _clumping(after))
+    clumping = max(_clumping(before), _clumping(after)) if before and after else 1.0
+    verdict, ratio, low, high = judge(whole, baseline, since, clumping)
+    return Comparison(verdict, baseline, since, set_aside, ratio, low, high)
+
+
+def judge(whole: Rate, baseline: Rate, since: Rate, clumping: float) -> Judged:
+    """`whole` is the past with the run that led to the rule, and `baseline` the past without it."""
+    if not since.opportunities or not baseline.opportunities:
+        return Judged("too early to tell", None, None, None)
     low, high = _ratio_interval(since, whole, clumping)[0], _ratio_interval(since, baseline, clumping)[1]
     ratio = _share(since) / _share(baseline) if baseline.mistakes else None
     verdict: Verdict = "too early to tell"
-    if len(after) >= FEWEST_AFTER:
+    if since.opportunities >= FEWEST_AFTER:
         if ratio is not None and high is not None and high < (1 if ratio <= _CLEAR_GAIN else _WORTH_HAVING):
             verdict = "helped"
         elif low > _CLEAR_HARM and whole.mistakes:
             verdict = "harmful"
         elif low > _WORTH_HAVING:
             verdict = "not helping"
-    return Comparison(verdict, baseline, since, set_aside, ratio, low, high)
+    return Judged(verdict, ratio, low, high)
 
 
 def _clumping(series: Sequence[bool]) -> float:

@@ -29,6 +29,7 @@ def listing(project: str, drafts: Sequence[Draft]) -> None:
         say(("  " + document_name(document), "code"))
         for draft in some:
             mark = f"[{draft.weakens}] " if draft.weakens else "[a guess] " if draft.worded_by == "quote" else ""
+            mark += "[a teammate proposed it] " if draft.proposed else ""
             text = fit(draft.text, max(screen_width() - 10 - len(mark), 30))
             say(f"  {draft.sessions:>4}x  ", (mark, "bad" if draft.weakens else "dim"), text)
 
@@ -45,6 +46,8 @@ def card(draft: Draft, choice: Decision, number: int, total: int) -> None:
         _paragraph("", f"Example: {draft.example}")
     say()
     facts = [counted(draft.sessions, "conversation"), f"last {day(draft.last)}", draft.type]
+    if draft.people > 1:
+        facts[0] = f"{draft.people:,} people, {facts[0]}"
     facts += [f"{draft.severity} severity"] if draft.worded_by == "model" else []
     _paragraph("", " · ".join([*facts, _SOURCES[draft.worded_by]]), "dim")
     for event in _varied(draft.evidence)[:QUOTES_IN_VIEW]:
@@ -95,6 +98,8 @@ def _notes(draft: Draft, choice: Decision) -> list[tuple[str, str, str]]:
         notes.append(("Ignored", f"Already written {_where(draft.covered_by)}", "warn"))
     if draft.conflicts_with:
         notes.append(("Conflict", f"The opposite is written {_where(draft.conflicts_with)}", "warn"))
+    if draft.proposed:
+        notes.append(("Team", f'A teammate has proposed this already: "{draft.proposed}"', "warn"))
     if draft.weakens:
         notes.append(("Careful", f"This weakens a safeguard: it {draft.weakens}.", "bad"))
     return notes

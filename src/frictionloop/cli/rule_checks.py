@@ -131,6 +131,8 @@ def show_effect(effect: "Effect") -> None:
     style = {"helped": "good", "harmful": "bad", "not helping": "warn"}.get(effect.verdict, "")
     say(("So far   ", "dim"), effect.counts)
     say(("Verdict  ", "dim"), (effect.verdict, style), effect.summary.removeprefix(effect.verdict))
+    if effect.team:
+        say(("Team     ", "dim"), effect.team.summary)
     say(("Cost     ", "dim"), f"about {counted(effect.tokens, 'token')} in every request")
     if effect.advice:
         say(("Next     ", "dim"), effect.advice)

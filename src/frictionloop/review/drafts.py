@@ -19,6 +19,7 @@ from frictionloop.review.safeguards import weakening
 from frictionloop.rules import placement, registry
 from frictionloop.rules.wording import subject
 from frictionloop.store import Store, events
+from frictionloop.team.standing import open_proposals, proposal_for
 from frictionloop.themes.quote_wording import worded
 from frictionloop.themes.subject import terms
 
@@ -56,6 +57,8 @@ class Draft(Struct, kw_only=True):
     held_back: str = ""  # why it is left out of bulk approval
     signature: str
     sessions: int
+    people: int = 1
+    proposed: str = ""  # a teammate's wording for the same thing; untrusted
     last: float
     evidence: list[Event]
 
@@ -120,6 +123,7 @@ class _Desk:
         self._store, self._place = store, place
         self._advice = grouping.advice(store, place.project)
         self._rules = registry.listed(store, place.project)
+        self._proposals = open_proposals(store, place)
         self._documents = target_documents(Path(place.checkout))
         self._usual = placement.choose_document(store, place)
         self._personal = personal_document(store, place)
@@ -151,6 +155,8 @@ class _Desk:
             weakens=weakening(theme.rule) or weakening(advice.example) or weakening(check.instead if check else ""),
             signature=theme.signature,
             sessions=theme.sessions,
+            people=theme.people,
+            proposed=proposal.text if (proposal := proposal_for(theme, self._proposals)) else "",
             last=theme.last,
             evidence=theme.evidence,
         )
@@ -193,6 +199,7 @@ def _why_held_back(draft: Draft) -> str:
         "its wording is lifted from a quote": draft.worded_by == "quote",
         "it contradicts a current rule": draft.conflicts_with,
         "a current rule says this already": draft.covered_by,
+        "a teammate has proposed it already": draft.proposed,
         "it goes to your own file": draft.personal,
     }
     return next((reason for reason, applies in reasons.items() if applies), "")

@@ -13,15 +13,30 @@ from frictionloop.detect.outline import compact
             ("unknown flag", "gh pr diff --stat", "gh pr diff --name-only"),
         ),
         ("cat -vA notes", "cat: illegal option -- A", "cat -e notes", ("unknown flag", "cat -A", "cat -e")),
-        ("ruff check --fixx", "error: unexpected argument '--fixx' found", "ls", ("unknown flag", "ruff check --fixx", "")),
+        (
+            "ruff check --fixx",
+            "error: unexpected argument '--fixx' found",
+            "ls",
+            ("unknown flag", "ruff check --fixx", ""),
+        ),
         ("python a.py", "zsh:1: command not found: python", "python3 a.py", ("missing program", "python", "python3")),
         ("pytest -q", "sh: 1: pytest: not found", "uv run pytest -q", ("missing program", "pytest", "uv run pytest")),
-        ("npm run tests", 'npm error Missing script: "tests"', "npm run test", ("unknown command", "npm run tests", "npm run test")),
+        (
+            "npm run tests",
+            'npm error Missing script: "tests"',
+            "npm run test",
+            ("unknown command", "npm run tests", "npm run test"),
+        ),
         ("python3 -c 'import yaml'", "No module named 'yaml'", "ls", ("missing module", "python3 yaml", "")),
-        ("pip install x", "error: externally-managed-environment", "uv add x", ("system Python", "pip install", "uv add")),
+        (
+            "pip install x",
+            "error: externally-managed-environment",
+            "uv add x",
+            ("system Python", "pip install", "uv add"),
+        ),
         ("sqlite3 db 'select a from b'", "no such column: a", "ls", ("unknown column", "sqlite3", "")),
     ],
-)  # fmt: skip
+)
 def test_a_misuse_is_kept_with_what_worked_next(talk, found, command, error, retry, expected):
     talk.shell(command, error).shell("git status").shell(retry)
     assert [(event.cause, event.signature, event.fix) for event in found()] == [expected]

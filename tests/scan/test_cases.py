@@ -72,7 +72,8 @@ def _cost_of_a_scan():
     code = """if True:
         import frictionloop
         frictionloop.History().scan()
-        print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0], open("/proc/self/io").read().split()[1])"""
+        print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+        print(open("/proc/self/io").read().split()[1])"""
     kilobytes, bytes_read = subprocess.check_output([sys.executable, "-c", code]).split()
     return int(kilobytes) * 1024, int(bytes_read)
 

@@ -27,14 +27,14 @@ def busy_conversation():
 def test_reading_in_any_pieces_gives_what_reading_at_once_does(cuts):
     talk = busy_conversation()
     whole = talk.path.read_bytes()
-    with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
-        with Store(Path(one)) as at_once, Store(Path(other)) as in_pieces:
-            scan(at_once, [talk.path])
-            for cut in (*sorted(cuts), 1):
-                talk.path.write_bytes(whole[: int(cut * len(whole))])
-                scan(in_pieces, [talk.path])
-            assert len(history_in(at_once)["events"]) >= 5
-            assert history_in(in_pieces) == history_in(at_once)
+    one, other = (Path(tempfile.mkdtemp(dir=Path.home())) for _ in range(2))
+    with Store(one) as at_once, Store(other) as in_pieces:
+        scan(at_once, [talk.path])
+        for cut in (*sorted(cuts), 1):
+            talk.path.write_bytes(whole[: int(cut * len(whole))])
+            scan(in_pieces, [talk.path])
+        assert len(history_in(at_once)["events"]) >= 5
+        assert history_in(in_pieces) == history_in(at_once)
 
 
 def test_scanning_again_changes_nothing_and_keeps_verdicts(store):

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -80,7 +81,7 @@ def _bar() -> Iterator[Progress | None]:
         yield None
         return
     with ExitStack() as stack:
-        bars = []
+        bars: list[Any] = []
 
         def advance(done: int, total: int) -> None:
             if total < _WORTH_A_BAR:

@@ -74,9 +74,7 @@ def _module(word: str, command: Command, action: Action, start: str) -> str | No
     """Only of code given on the command line: a project file's missing import is a bug in the project."""
     inline = command.argv[1:2] in (["-c"], ["-e"], ["-m"], ["-"], [])
     if inline and _INTERPRETER.fullmatch(command.program) and not word.startswith((".", "/")):
-        is_the_target = (
-            command.argv[1:2] != ["-m"] or word.partition(".")[0] == command.argv[-1:][0] or word in command.argv
-        )
+        is_the_target = command.argv[1:2] != ["-m"] or word in command.argv
         return f"{command.program} {word.partition('.')[0]}" if is_the_target else None
     return None
 
@@ -115,7 +113,7 @@ def _pip(word: str, command: Command, action: Action, start: str) -> str | None:
 
 
 def _unquoted(word: str, command: Command, action: Action, start: str) -> str | None:
-    """zsh stops at a pattern that matches nothing. Where a name with brackets or an option was meant, quotes were missing."""
+    """zsh stops at a pattern that matches nothing. If a name or an option was meant, quotes were missing."""
     meant_literally = word.startswith("-") or "[" in word or "?" in word
     return "zsh" if meant_literally and any(word in argument for argument in command.argv) else None
 
@@ -166,7 +164,12 @@ _CAUSES: list[tuple[str, tuple[str, ...], tuple[str, ...], Culprit]] = [
         ),
         _folder,
     ),
-    ("ignored path", ("are ignored by",), (r"paths are ignored by one of your \.gitignore files:\s+(\S+)",), _named("git", signature="git add")),
+    (
+        "ignored path",
+        ("are ignored by",),
+        (r"paths are ignored by one of your \.gitignore files:\s+(\S+)",),
+        _named("git", signature="git add"),
+    ),
     ("unknown field", ("unknown json field",), (rf"Unknown JSON field: {_WORD}",), _field),
     (
         "unknown column",
@@ -175,9 +178,14 @@ _CAUSES: list[tuple[str, tuple[str, ...], tuple[str, ...], Culprit]] = [
         _database,
     ),
     ("system Python", ("externally-managed",), (r"error: (externally-managed-environment)",), _pip),
-    ("GNU syntax", ("sed: 1:",), (r"sed: 1: .{0,80}(invalid command code|undefined label|extra characters)",), _named("sed", signature="sed -i")),
+    (
+        "GNU syntax",
+        ("sed: 1:",),
+        (r"sed: 1: .{0,80}(invalid command code|undefined label|extra characters)",),
+        _named("sed", signature="sed -i"),
+    ),
     ("unquoted pattern", ("no matches found",), (r"no matches found: (\S+)",), _unquoted),
-]  # fmt: skip
+]
 # A pipe or `|| true` hides the exit code, but these errors cannot be anything else.
 _EVEN_ON_SUCCESS = ("unknown flag", "missing program")
 _COLOURS = re.compile(r"\x1b\[[\d;]*m")

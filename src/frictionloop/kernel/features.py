@@ -75,7 +75,8 @@ def _is_combining(character: str) -> bool:
 
 def words(text: str) -> list[str]:
     """Lower-case words without punctuation. A run of CJK characters becomes its overlapping pairs."""
-    found, run = [], ""
+    found: list[str] = []
+    run = ""
     if not text.isascii():
         text = ",".join(text.split())  # A space ends a run, and would not survive as a token.
     for token in b" ".join(tokens(text)).decode().split():

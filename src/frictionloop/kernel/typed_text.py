@@ -26,7 +26,8 @@ def split_pasted(text: str) -> tuple[str, str]:
     """The typed lines and the pasted lines of a message, from at most LIMIT of its characters."""
     if len(text) > LIMIT:
         text = _both_ends(text)
-    typed, pasted = [], []
+    typed: list[str] = []
+    pasted: list[str] = []
     for opening, closing in _BLOCKS:
         while opening in text:
             before, _, rest = text.partition(opening)

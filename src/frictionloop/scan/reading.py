@@ -17,7 +17,7 @@ from frictionloop.projects import Place
 from frictionloop.scan.places import Atlas
 from frictionloop.scan.plan import Task
 from frictionloop.store.exclusions import Exclusions
-from frictionloop.store.gate import Value, clear_document, clear_tables
+from frictionloop.store.gate import Rows, clear_document, clear_tables
 from frictionloop.store.history import Batch, Source
 
 _HEAD_BYTES = 64 * 1024
@@ -68,7 +68,7 @@ def _read(task: Task, context: Context) -> Batch:
 def follow_all(conversations: Iterable[Conversation], task: Task, position: Position, context: Context) -> Batch:
     host = task.host
     stretches: dict[str, _Stretch] = {}
-    folders: list[tuple[Value, ...]] = []
+    folders: Rows = []
     steps, finished = 0, True
     for conversation in conversations:
         if conversation.session not in stretches:
@@ -133,10 +133,10 @@ def _batch(
     finished: bool,
     position: Position,
     stretches: list[_Stretch],
-    folders: list[tuple[Value, ...]],
+    folders: Rows,
     excluded: Exclusions,
 ) -> Batch:
-    conversations, turns, events, actions = [], [], [], []
+    conversations, turns, events, actions = (Rows() for _ in range(4))
     for stretch in stretches:
         findings = stretch.findings
         memory = position.memories.get(findings.session)

@@ -8,22 +8,23 @@ from msgspec import Struct
 from frictionloop.kernel.redaction import redactions
 
 Value = str | int | float | bytes | None
+Rows = list[Sequence[Value]]
 
 
 class Cleared(Struct):
     """Rows that have passed the gate."""
 
-    rows: list[Sequence[Value]]
+    rows: Rows
 
 
 def clear(rows: Iterable[Sequence[Value]]) -> Cleared:
     return clear_tables(list(rows))[0]
 
 
-def clear_tables(*tables: list[Sequence[Value]]) -> list[Cleared]:
+def clear_tables(*tables: Rows) -> list[Cleared]:
     # Rows repeat their project, folder and branch, so each distinct string is examined once.
     values = set().union(*(row for rows in tables for row in rows))
-    changed: dict[Value, Value] = {**redactions([value for value in values if isinstance(value, str)])}  # type: ignore[dict-item]
+    changed = dict[Value, Value](redactions([value for value in values if isinstance(value, str)]).items())
     if not changed:
         return [Cleared(rows) for rows in tables]
     return [Cleared([tuple(map(changed.get, row, row)) for row in rows]) for rows in tables]

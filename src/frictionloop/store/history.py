@@ -83,12 +83,14 @@ def _save_turns_and_events(store: Store, batch: Batch) -> None:
     found = {row[0] for row in batch.events.rows}
     store.write_many(
         f"""INSERT INTO turns VALUES ({", ".join("?" * 12)}) ON CONFLICT DO UPDATE
-            SET {_from_new_row("score", "durable", "level", "quote", "action", "reply")} WHERE session = excluded.session""",
+            SET {_from_new_row("score", "durable", "level", "quote", "action", "reply")}
+            WHERE session = excluded.session""",
         batch.turns,
     )
     # A turn that looked like friction before its reply was written may not now.
     retracted = store.write_many(
-        "DELETE FROM events WHERE id = ? AND session = ? AND origin = 'transcript' AND verdict ISNULL AND decision ISNULL",
+        """DELETE FROM events
+           WHERE id = ? AND session = ? AND origin = 'transcript' AND verdict ISNULL AND decision ISNULL""",
         Cleared([(row[0], row[2]) for row in batch.turns.rows if row[0] not in found]),
     )
     changed = store.write_many(
@@ -102,7 +104,7 @@ def _save_turns_and_events(store: Store, batch: Batch) -> None:
 
 
 def _merge_twins(store: Store, batch: Batch) -> bool:
-    """A hook or an import may have stored a message first. The transcript's record replaces it, and keeps its verdict."""
+    """A hook or an import may have stored a message first. The transcript's replaces it, and keeps its verdict."""
     merged = False
     for _, session, project, _, _, started, ended in batch.conversations.rows:
         margin = events.SAME_MESSAGE_SECONDS

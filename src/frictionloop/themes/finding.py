@@ -36,7 +36,9 @@ _ANY_PURPOSE = (
 
 def find_themes(project: str, events: list[Event]) -> list[Found]:
     stumbles = [event for event in events if event.signature]
-    said, refused, answered = [], [], []
+    said: list[Event] = []
+    refused: list[Event] = []
+    answered: list[Event] = []
     for event in events:
         if event.source == "person" or (event.verdict == "yes" and not event.signature):
             bare = event.kind == "denial" and event.quote == event.action

@@ -27,7 +27,8 @@ PRACTICES = {
             "dubbel",
         ),
         r"duplicat|re-?use|(?:two|multiple|several) places|repeated|\bdry\b(?!.run)|重复|重複|중복|dubbel"
-        r"|already (?:have|has|exists?|a |an )|(?:is|s) already \w+ \w+|existing (?:helper|function|util|code|logic|comp)",
+        r"|already (?:have|has|exists?|a |an )|(?:is|s) already \w+ \w+"
+        r"|existing (?:helper|function|util|code|logic|comp)",
         "Look for an existing helper before writing a new one, and keep each piece of logic in one place.",
     ),
     "write tests": Practice(
@@ -39,18 +40,21 @@ PRACTICES = {
     "checks pass": Practice(
         ("fail", "lint", "typecheck", "fmt", "format", "ci ", "red", "run the", "break", "broke"),
         r"\b(?:ci|tests?|lint\w*|build|checks?|typecheck\w*|actions?|pipeline|e2e)\b.{0,25}\b(?:fail|red\b|broke|error)"
-        r"|\bfail\w* .{0,12}\b(?:ci|tests?|lint\w*|checks?)\b|\brun (?:the )?(?:tests?|lint\w*|formatter|typecheck)|\bfmt\b",
+        r"|\bfail\w* .{0,12}\b(?:ci|tests?|lint\w*|checks?)\b"
+        r"|\brun (?:the )?(?:tests?|lint\w*|formatter|typecheck)|\bfmt\b",
         "Run the formatter, the linter and the tests before committing or calling the work done.",
     ),
     "branch": Practice(
         ("branch", "main", "master", "分支", "ブランチ", "브랜치"),
-        r"(?:new|separate|feature|own|cut a|create a|on a|in a) branch|branch (?:first|and pr)|开分支|新分支|ブランチを?切"
+        r"(?:new|separate|feature|own|cut a|create a|on a|in a) branch|branch (?:first|and pr)"
+        r"|开分支|新分支|ブランチを?切"
         r"|(?:commit|push|work|direct|chang)\w*(?: \w+){0,3} (?:to|on|in|into) (?:the )?(?:main|master)\b",
         "Work on a branch and open a pull request; never commit to the default branch.",
     ),
     "do not commit": Practice(
         ("commit", "check", "gitignore", "push", "提交", "コミット", "커밋"),
-        r"(?:n[o']?t|never|why did you)(?: \w+){0,3} (?:commit|check \w+ in\b|push)|gitignored|不要提交|コミットしない|커밋하지",
+        r"(?:n[o']?t|never|why did you)(?: \w+){0,3} (?:commit|check \w+ in\b|push)|gitignored"
+        r"|不要提交|コミットしない|커밋하지",
         "Commit and push only what you were asked to.",
     ),
     "ask first": Practice(
@@ -93,7 +97,8 @@ PRACTICES = {
     ),
     "code comments": Practice(
         ("comments", "注释", "주석"),
-        r"(?:remove|no|adding|add|many|unnecessary|useless|obvious|inline) (?:\w+ )?comments(?! (?:on|in|to) the pr)|注释|주석",
+        r"(?:remove|no|adding|add|many|unnecessary|useless|obvious|inline) (?:\w+ )?comments(?! (?:on|in|to) the pr)"
+        r"|注释|주석",
         "",
     ),
     "verify": Practice(

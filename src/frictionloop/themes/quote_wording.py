@@ -12,15 +12,18 @@ _TITLE_CHARS = 80
 _RULE_CHARS = 200
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n+| - ")
 _LEAD_IN = re.compile(
-    r"^(?:(?:remember ?[:：]|(?:no+|nope|nee|wait|stop|again|hmm+|ugh|ok(?:ay)?|yes|yeah|actually|note|不对|不對|違う|아니)"
+    r"^(?:(?:remember ?[:：]|(?:no+|nope|nee|wait|stop|again|hmm+|ugh|ok(?:ay)?|yes|yeah|actually|note"
+    r"|不对|不對|違う|아니)"
     r"\s*[,.:!，、。]+|(?:wait|hmm+|ok(?:ay)?|also|and|but|so|just|please|pls|from now on,?|let'?s|remember to"
-    r"|i (?:said|told you)(?: to)?|i think|(?:can|could) (?:you|we)(?: please)?|(?:you|we) (?:should|must|need to|have to))\s"
+    r"|i (?:said|told you)(?: to)?|i think|(?:can|could) (?:you|we)(?: please)?"
+    r"|(?:you|we) (?:should|must|need to|have to))\s"
     r"|no (?=use\b))\s*)+",
     re.IGNORECASE,
 )
 _INSTRUCTION = re.compile(
     r"(?:always|never|do ?n[o'’]?t|not|no|use|prefer|avoid|keep|make sure|ensure|run|write|add|put|stop|follow|only"
-    r"|create|update|remove|check|commit|push|ask|answer|reply|respond|name|we (?:use|never|always|don'?t)|before|after|when"
+    r"|create|update|remove|check|commit|push|ask|answer|reply|respond|name"
+    r"|we (?:use|never|always|don'?t)|before|after|when"
     r"|gebruik|altijd|nooit|geen)\b"
     r"|.*(?:不要|要用|请|必须|总是|て(?:ください)?[。！]?$|ないで|ように|써|세요|지 ?마)",
     re.IGNORECASE,

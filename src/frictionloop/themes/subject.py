@@ -26,8 +26,8 @@ _COMMON = frozenset(
     aan al alle alleen als altijd ben bij dan dat de deze die dit doe doen een en er gebruik geen graag had heb hebt
     heeft het hier hoe ik in is je jij kan kun maar me met mijn moet naar nee niet nog nooit nu of om ook op te toch
     uit van voor waarom was wat we weer wel wil zijn zo
-    不对 不要 不是 要用 使用 这个 這個 那个 那個 可以 应该 應該 需要 什么 什麼 没有 沒有 一下 还是 還是 现在 現在 问题 問題
-    我们 我們 一个 一個 違う 使っ 使う 使わ 必要 確認 修正 아니 하지 말고 세요 해줘 사용
+    不对 不要 不是 要用 使用 这个 這個 那个 那個 可以 应该 應該 需要 什么 什麼 没有 沒有 一下 还是 還是 现在 現在
+    问题 問題 我们 我們 一个 一個 違う 使っ 使う 使わ 必要 確認 修正 아니 하지 말고 세요 해줘 사용
     """.split()  # noqa: SIM905
 )
 _ENDINGS = re.compile(r"(?<=\w{3})(?:ations?|ings?|ied|ies|ed|es|ly|(?<!s)s|e|y)$")

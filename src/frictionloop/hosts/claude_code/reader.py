@@ -115,7 +115,7 @@ def _queue_steps(record: Record, path: Path, bookmark: Bookmark) -> list[Step]:
     queue = bookmark.notes.get("queue", "").split()
     oldest = queue[:1]
     if record.operation == "enqueue":
-        is_typed = memoryview(record.queued)[:2] not in (b'"<', b'"{', b"nu")
+        is_typed = memoryview(record.queued)[:2].tobytes() not in (b'"<', b'"{', b"nu")
         queue.append(f"{bookmark.notes.get('run', 0)}@{record.timestamp}" if is_typed else "-")
     else:
         queue = [] if record.operation == "popAll" else queue[1:]

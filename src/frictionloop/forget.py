@@ -1,8 +1,6 @@
 """Forgetting an event, a project or everything: in the store, and in every file derived from it."""
 
-import shutil
-
-from frictionloop import themes
+from frictionloop import digest, themes
 from frictionloop.live.upkeep import forget_caches
 from frictionloop.model import Event
 from frictionloop.store import Store, forgetting
@@ -34,4 +32,4 @@ def forget_all(store: Store) -> int:
 
 def _drop_derived_files(store: Store) -> None:
     forget_caches()
-    shutil.rmtree(store.folder / "digest", ignore_errors=True)
+    digest.forget(store)

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from frictionloop.digest.streak import streak
 from frictionloop.llm.usage import Usage, usage
 from frictionloop.store import Store, events, history
 
@@ -24,6 +25,7 @@ class Status(Struct):
     rejected: int
     ignored: int
     accuracy: float | None  # the share of the events judged yes or no that were judged yes
+    streak: int  # weeks in a row in which a digest was read
     model: Usage
     projects: list[ProjectStatus]
 
@@ -53,6 +55,7 @@ def status(store: Store, project: str | None) -> Status:
         rejected=rejected,
         ignored=ignored,
         accuracy=round(confirmed / (confirmed + rejected), 3) if confirmed + rejected else None,
+        streak=streak(store),
         model=usage(store),
         projects=sorted(projects, key=lambda each: (-each.conversations, each.project)),
     )

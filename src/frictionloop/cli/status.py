@@ -28,6 +28,7 @@ def status_command(project: str | None, all_projects: bool, as_json: bool) -> No
         ("History", f"{by_host(totals.conversations)}, {counted(totals.turns, 'typed turn')}"),
         ("Events", f"{totals.events:,}, of which {totals.counted:,} count and {totals.pending:,} are pending"),
         ("Verdicts", judged + ("" if totals.accuracy is None else f"; accuracy {totals.accuracy:.0%}")),
+        ("Digests", f"read {counted(totals.streak, 'week')} in a row"),
         ("Model", describe(totals.model)),
     ):
         say((f"{label:<10}", "dim"), value)

@@ -6,7 +6,7 @@ from frictionloop.store import events, exclusions
 from frictionloop.store.database import Store
 
 # Approved rules are the person's own work and live in their documents; opt-outs must outlast what they cover.
-_KEPT = {"rules", "exclusions", "forgotten_events", "folders", "meta"}
+_KEPT = {"rules", "exclusions", "forgotten_events", "folders", "digests", "pauses"}
 
 
 def delete_event(store: Store, event_id: str, project: str) -> None:

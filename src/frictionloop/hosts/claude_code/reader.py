@@ -36,7 +36,7 @@ def find(root: Path) -> Iterator[Path]:
 
 
 def recognises(path: Path, head: bytes) -> bool:
-    return path.suffix != ".json" and _OURS.search(head) is not None
+    return path.suffix != ".json" and b"\0" not in head[:100] and _OURS.search(head) is not None
 
 
 def read(path: Path, bookmark: Bookmark) -> Iterator[Conversation]:

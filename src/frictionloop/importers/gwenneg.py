@@ -37,7 +37,7 @@ def take(store: Store, source: Path, report: Report) -> None:
     except ValueError:
         day = date.fromtimestamp(source.stat().st_mtime)
     if fields.get("type") not in _TYPES or description in ("", "null"):
-        report.skip(MALFORMED)
+        report.skip(f"{MALFORMED}, in {source}")
         return
     session, document = source.parent.name, fields.get("doc_gap", "")
     event = made_event(

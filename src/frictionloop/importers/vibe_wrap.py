@@ -24,7 +24,7 @@ def take(store: Store, source: Path, report: Report) -> None:
         return
     parsed, broken = logs.parse(source.read_bytes())
     records = [record for record in parsed if time_of(record)]
-    report.skip(MALFORMED, broken + len(parsed) - len(records))
+    report.skip(f"{MALFORMED}, in {source}", broken + len(parsed) - len(records))
     allowed = friction.not_excluded(store, records, exclusions.load(store))
     if source.match(BREADCRUMBS):
         report.count("breadcrumb", logs.merge(file_of(source.stem), allowed), len(records))
@@ -32,7 +32,7 @@ def take(store: Store, source: Path, report: Report) -> None:
         report.count("run record", logs.merge(f"sessions/{source.name}", allowed), len(records))
     else:
         entries = list(filter(_is_valid, records))
-        report.skip(MALFORMED, len(records) - len(entries))
+        report.skip(f"{MALFORMED}, in {source}", len(records) - len(entries))
         store_events(store, friction.as_events(store, entries, "import:vibe-wrap"), report)
         logs.merge(FRICTION, list(filter(_is_valid, allowed)))
 

@@ -19,8 +19,8 @@ from frictionloop.trail.markdown import code, one_line, plain
 
 SUFFIXES = {"file-md": ".md", "file-jsonl": ".jsonl"}
 BACKENDS = (*SUFFIXES, "disabled")
-_HEADING = re.compile(r"^## (\d{4}-\d\d-\d\d)[ \t]*$|^### (\d\d:\d\d) [—–-] (.+)$", re.MULTILINE)
-_FOOTER = re.compile(r"^— (.*?)(?:`([^`]+)`)?\s*\Z", re.MULTILINE)
+_HEADING = re.compile(r"^##\s+(\d{4}-\d\d-\d\d)\s*?$|^###\s+(\d\d:\d\d)\s+[—–-]+\s+(.+)$", re.MULTILINE)
+_FOOTER = re.compile(r"^—\s(.*?)(?:`([^`]+)`)?\s*\Z", re.MULTILINE)
 
 
 class Decision(Struct):

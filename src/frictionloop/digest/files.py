@@ -65,3 +65,4 @@ def write_if_due(store: Store) -> None:
 def forget(store: Store) -> None:
     """Digests quote people, so any forgetting takes their files with it. The reading streak stays."""
     shutil.rmtree(folder(store), ignore_errors=True)
+    store.write("DELETE FROM digests WHERE acked IS NULL")

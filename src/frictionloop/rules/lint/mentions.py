@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from frictionloop.hosts.instructions import import_names
 from frictionloop.rules.document import printable
+from frictionloop.rules.lint import hedges
 from frictionloop.rules.lint.findings import Page
 from frictionloop.rules.markdown import Block
 from frictionloop.rules.wording import CODE_SPAN
@@ -25,29 +26,7 @@ _PATH = re.compile(r"[\w.@+-][\w.@+\-/\[\]() ]{0,300}")
 _BARE_PATH = re.compile(r"(?<![^\s(])[\w.][\w.\-/]{0,200}/[\w.\-]{1,100}\.\w{1,8}(?![^\s,.;:)])")
 _POSITION = re.compile(r"(::.*|:\d+(?:[-:]\d+)?|#.*)$")
 _SENTENCE_END = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s+|。")
-# The text knows that the thing is not there: it is past, unwanted, optional, or in some other repository.
-_KNOWS_ABSENCE = re.compile(
-    r"\b(no longer|removed|deleted|renamed|moved|replaced|replaces|formerly|former|previously|used to|was|were|old"
-    r"|legacy|deprecated|obsolete|retired|gone|dropped|superseded|there is no|there are no|has no|have no|instead of"
-    r"|rather than|if (it |one |they )?(is |are )?(present|available|exists?)|exists?|optional(ly)?|upstream|sibling"
-    r"|(other|another|separate|their|target|consumer|user['’]s) (repo|repositor|project)\w*"
-    r"|(never|not|n['’]t|avoid)( \w+)? (re-?)?(creat|add|introduc|commit|us|generat|writ|stor|restor|run|bring)\w*)\b"
-    r"|\b(not|no) `|[❌🚫]|~~|已删除|已移除|不存在|不要|削除",
-    re.IGNORECASE,
-)
-# The thing may never have been there: it is an example, a plan, or something that gets made.
-_SUPPOSES = re.compile(
-    r"\b(e\.g|eg|examples?|such as|like|for instance|say|if|unless|when|creat\w*|generat\w*|add(s|ed|ing)?|new|writ\w+"
-    r"|outputs?|emit\w*|produc\w+|sav\w+|cop(y|ies)|will|would|plan\w*|future|todo|roadmap|propos\w+|templates?"
-    r"|naming|named|patterns?|local(ly)?|ignored|gitignored|put|place|scaffold\w*|record\w*|log|append\w*|keep|maintain"
-    r"|never|not|or)\b|n['’]t\b|\[ \]|→|->",
-    re.IGNORECASE,
-)
-_PLACEHOLDER = re.compile(
-    r"(?<![a-z])(foo|bar|baz|qux|x{3,}|xyz|y{4}|n{3,}|my|your|some|example|sample|name|feature|module|component|file"
-    r"|filename|path/to|new|specific|target|task|script|command)(?![a-z])|\.\.\.|\[",
-    re.IGNORECASE,
-)
+_ELSEWHERE = re.compile(r"`(~|\$\w+|<[\w -]+>)/")  # the sentence is about some folder outside the repository
 _LONGEST_PROSE = 20_000
 
 
@@ -80,28 +59,23 @@ def mentions(page: Page) -> Iterator[PathMention | CommandMention]:
             previous = ""
 
 
-def looks_made_up(name: str) -> bool:
-    return bool(_PLACEHOLDER.search(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)))
-
-
 def _in_prose(page: Page, block: Block, lead_in: str) -> Iterator[PathMention | CommandMention]:
     content = printable(block.content)
-    prose = CODE_SPAN.sub(lambda match: "`" * len(match[0]), content)
-    ends = [0, *(match.end() for match in _SENTENCE_END.finditer(prose)), len(prose)]
+    prose = _masked(CODE_SPAN, content)
+    without_links = _masked(_LINK, prose)
+    words = _masked(_BARE_PATH, without_links)
     setting = " ".join([*block.headings[-1:], lead_in])
-    for start, end in pairwise(ends):
-        words = _BARE_PATH.sub("`", _LINK.sub("]", prose[start:end]))
-        if _KNOWS_ABSENCE.search(f"{setting} {words}"):
-            continue
-        firm = not _SUPPOSES.search(f"{setting} {words}") and words.isascii()
 
-        def line_at(offset: int) -> int:
-            return block.start + content.count("\n", 0, offset) + 1
+    def line_at(offset: int) -> int:
+        return block.start + content.count("\n", 0, offset) + 1
 
+    for start, stop in pairwise([0, *(match.end() for match in _SENTENCE_END.finditer(prose)), len(prose)]):
+        end = start + hedges.claimed_length(setting, words[start:stop])
+        firm = hedges.is_firm(f"{setting} {words[start:stop]}") and not _ELSEWHERE.search(content, start, stop)
         found: list[PathMention | None] = []
         for link in _LINK.finditer(prose, start, end):
             found.append(_path(page, line_at(link.start()), unquote(link[1] or link[2]), firm, exact=True))
-        for bare in _BARE_PATH.finditer(_LINK.sub(lambda match: "]" * len(match[0]), prose), start, end):
+        for bare in _BARE_PATH.finditer(without_links, start, end):
             found.append(_path(page, line_at(bare.start()), bare[0], firm=False))
         for span in CODE_SPAN.finditer(content, start, end):
             code = " ".join(span[2].split())
@@ -112,6 +86,11 @@ def _in_prose(page: Page, block: Block, lead_in: str) -> Iterator[PathMention | 
         yield from filter(None, found)
 
 
+def _masked(pattern: re.Pattern[str], text: str) -> str:
+    """The text with those parts blanked out, and every other character where it was."""
+    return pattern.sub(lambda match: "`" * len(match[0]), text)
+
+
 def _in_fence(page: Page, block: Block, lead_in: str) -> Iterator[PathMention | CommandMention]:
     setting = " ".join([*block.headings[-1:], lead_in])
     comment, elsewhere = "", False
@@ -119,9 +98,9 @@ def _in_fence(page: Page, block: Block, lead_in: str) -> Iterator[PathMention | 
         code, _, remark = f" {line}".partition(" #")
         if not code.strip():
             comment = remark
-        elif not _KNOWS_ABSENCE.search(f"{setting} {comment} {remark}"):
+        elif hedges.claimed_length(setting, f"{comment} {remark}"):
             elsewhere |= bool(re.search(r"\b(cd|git clone|ssh|docker)\s", code))
-            firm = bool(block.language) and not elsewhere and not _SUPPOSES.search(f"{setting} {comment}")
+            firm = bool(block.language) and not elsewhere and hedges.is_firm(f"{setting} {comment}")
             yield from _in_shell(page, block.start + offset + 2, code.strip().removeprefix("$ "), firm)
 
 
@@ -151,4 +130,4 @@ def _path(page: Page, line: int, written: str, firm: bool, exact: bool = False) 
     candidates = [posixpath.normpath(posixpath.join(base, name)) for base in bases]
     if not (inside := tuple(each for each in candidates if each != "." and not each.startswith(".."))):
         return None
-    return PathMention(line, written, inside, firm and not looks_made_up(name), exact)
+    return PathMention(line, written, inside, firm and not hedges.looks_made_up(name), exact)

@@ -19,6 +19,8 @@ def missing_paths(tree: Tree, named: Sequence[tuple[Page, PathMention]]) -> Iter
         if not ignored.isdisjoint(mention.candidates):
             continue
         former = next((path for path in mention.candidates if path in fates), None)
+        if not (mention.firm or mention.exact or "/" in mention.written.strip("/") or fates.get(former or "")):
+            continue  # a lone name such as settings.json may well be some other file than the one that was deleted
         if former and (new := fates[former]):
             new += "/" * mention.written.endswith("/")
             yield Finding(page.name, mention.line, "missing-path", f"`{mention.written}` is now `{new}`.", new)

@@ -101,7 +101,9 @@ _NAME = re.compile(r"[A-Za-z][\w:-]*")
 
 
 def request(argv: list[str]) -> Request | None:
-    """What a command asks its runner for. With an option in front we cannot tell what is a value, so nothing."""
+    """What a command asks its runner for. With another option in front we cannot tell what is a value, so nothing."""
+    if argv[1:2] in (["--filter"], ["-F"], ["workspace"]):  # one package of a workspace
+        argv = [argv[0], *argv[3:]]
     for length in (2, 1):
         if known := _PREFIXES.get(tuple(argv[:length])):
             runner, certain = known

@@ -7,7 +7,8 @@ from functools import cache
 
 from frictionloop.hosts.instructions import is_inside, peek
 from frictionloop.rules.lint.findings import Finding, Page
-from frictionloop.rules.lint.mentions import CommandMention, looks_made_up
+from frictionloop.rules.lint.hedges import looks_made_up
+from frictionloop.rules.lint.mentions import CommandMention
 from frictionloop.rules.lint.runners import Defined, Runner, request
 from frictionloop.rules.lint.tree import Tree
 

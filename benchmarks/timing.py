@@ -47,11 +47,21 @@ def medians(jobs: Mapping[str, Job], runs: int = 60) -> dict[str, float]:
         for name, job in jobs.items():
             stdin = job.stdin() if callable(job.stdin) else job.stdin
             started = time.perf_counter()
-            subprocess.run(job.command, input=stdin, capture_output=True, check=True)
+            _run(job.command, stdin)
             seconds[name].append(time.perf_counter() - started)
             if job.after:
                 job.after()
     return {name: statistics.median(each[2:]) for name, each in seconds.items()}
+
+
+def _run(command: Sequence[str | Path], stdin: bytes) -> None:
+    """Input goes in one write, as a host's does. `subprocess.run` would feed it 4 KB at a time."""
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+        with process.stdin:
+            process.stdin.write(stdin)
+        output = process.stdout.read()
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command, output)
 
 
 def compare(jobs: Mapping[str, Job], runs: int = 60) -> None:

@@ -1,4 +1,4 @@
-"""Write the Claude Code plugin's generated files from the package. Its validator accepts no links, so they are copies."""
+"""Write the Claude Code plugin's files from the package. Its validator accepts no links, so skills are copied."""
 
 import json
 from pathlib import Path

@@ -33,6 +33,21 @@ def stamp(path: str) -> tuple[int, int]:
     return (status.st_mtime_ns, status.st_size)
 
 
+def unchanged(stamps: "list[tuple[str, int, int]]") -> bool:
+    """Whether each path still has this stamp. There may be hundreds, so this spares a call for each."""
+    stat = native.stat
+    for path, changed, size in stamps:
+        try:
+            status = stat(path)
+        except (OSError, ValueError):
+            if changed or size:
+                return False
+        else:
+            if status.st_mtime_ns != changed or status.st_size != size:
+                return False
+    return True
+
+
 def age(path: str) -> float:
     """Seconds since a file changed: decades, if it is not there."""
     return time.time() - stamp(path)[0] / 1e9

@@ -3,6 +3,7 @@
 Importing from the bundle spares each module a search of the path, and needs no bytecode cache in the package.
 """
 
+import gc
 import marshal
 import sys
 from _frozen_importlib import ModuleSpec
@@ -54,9 +55,10 @@ class Bundle:
 
 
 def main() -> None:
+    gc.disable()  # the process is over long before garbage could matter
     bundle = Bundle(sys.argv[0].removesuffix("boot.pyc") + "bundle")
     sys.path += bundle.search_path
-    sys.meta_path.insert(0, bundle)  # type: ignore[arg-type]
+    sys.meta_path.insert(0, bundle)
     from frictionloop.live.entry import run
 
     run(sys.argv[1:], lambda: bundle.stale)

@@ -17,7 +17,7 @@ _HELD_WARNINGS = "held warnings"
 
 def respond(call: Call) -> Answer:
     hook = Hook(call, snapshot.current(call))
-    if hook.snapshot["disabled"]:
+    if hook.facts["disabled"]:
         hook.capturing = False
     elif environment("FRICTION_CAPTURE") not in ("", "1"):
         _opt_out(hook)

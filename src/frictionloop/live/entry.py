@@ -1,7 +1,9 @@
 """One run of the hook, from payload to reply. It always exits 0, and always by its own deadline."""
 
 import _thread
+import codecs
 import sys
+import time
 
 from frictionloop.hosts import part
 from frictionloop.kernel import hook_files, hook_json
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
 
 PAYLOAD_LIMIT = 16 << 20
 PAYLOAD_SECONDS = 1.5
-ANSWER_SECONDS = 6
+ANSWER_SECONDS = 7
 SELF_TEST = "self-test"  # the route that `fl doctor` uses: it must not pass for the agent firing
 _SAME_EVENT_SECONDS = 10
 
@@ -52,16 +54,16 @@ def repair_and_run(arguments: "Sequence[str]") -> "NoReturn":
 
 class _Exchange:
     call: "Call | None" = None
+    has_payload = False
 
     def __init__(self, host: str, codec: "Codec") -> None:
         self.host, self.codec = host, codec
         self.payload: dict[str, Any] = {}
-        self._reading, self._finishing = _thread.allocate_lock(), _thread.allocate_lock()
-        self._reading.acquire()
+        self._finishing = _thread.allocate_lock()
 
     def answer(self, route: str) -> "dict[str, Any] | None":
         raw = self._read()
-        self._reading.release()
+        self.has_payload = True
         self.call = call = self.codec.decode(self.payload) if self.payload else None
         if not call:
             return None
@@ -96,9 +98,10 @@ class _Exchange:
 
     def keep_time(self) -> None:
         """Runs beside the hook, which may be stuck on a pipe, a lock or a disk."""
-        whole = self._reading.acquire(timeout=PAYLOAD_SECONDS)
+        time.sleep(PAYLOAD_SECONDS)
+        whole = self.has_payload
         if whole:
-            self._reading.acquire(timeout=ANSWER_SECONDS)
+            time.sleep(ANSWER_SECONDS - PAYLOAD_SECONDS)
         reply = None
         try:
             from frictionloop.live import handoff, trouble
@@ -113,24 +116,25 @@ class _Exchange:
         finally:
             self.finish(reply)
 
-    def _read(self) -> bytearray:
+    def _read(self) -> str:
         """Stops at the end of the payload, since a host may keep the pipe open."""
-        raw = bytearray()
+        decoder, text, size = codecs.getincrementaldecoder("utf-8")("replace"), "", 0
         while chunk := native.read(0, 1 << 16):
-            raw += chunk
-            if len(raw) > PAYLOAD_LIMIT:
+            size += len(chunk)
+            if size > PAYLOAD_LIMIT:
                 self._log(f"a payload of more than {PAYLOAD_LIMIT >> 20} MB was skipped")
-                return raw
+                return text
+            text += decoder.decode(chunk)
             if chunk.rstrip().endswith(b"}"):
                 try:
-                    payload = hook_json.loads(raw.decode("utf-8", "replace"))
+                    payload = hook_json.loads(text)
                 except ValueError:
                     continue
                 if isinstance(payload, dict):
                     self.payload = payload
-                    return raw
-        self._log(f"incomplete payload: {len(raw)} bytes that are no JSON object")
-        return raw
+                    return text
+        self._log(f"incomplete payload: {size} bytes that are no JSON object")
+        return text
 
     def _encode(self, call: Call, answer: Answer) -> "dict[str, Any] | None":
         codec: Codec = self.codec if call.host == self.host else part(call.host, "codec")
@@ -142,12 +146,13 @@ class _Exchange:
         trouble.log(f"hook ({self.host})", message)
 
 
-def _is_first(raw: bytearray, route: str) -> bool:
+def _is_first(raw: str, route: str) -> bool:
     """Whether this copy of an event is the one to answer, when several routes deliver it.
 
     One route may send the same payload again and again: those are separate events.
     """
-    claim = hook_files.live_path(f"claims/{hook_files.key(bytes(raw[:1024] + raw[-1024:]).strip())}")
+    ends = raw[:2000].strip("\ufeff \r\n")[:1000] + raw[-2000:].strip("\ufeff \r\n")[-1000:]
+    claim = hook_files.live_path(f"claims/{hook_files.key(ends)}")
     ours = f"{claim}.{hook_files.key(route)}"
     try:
         native.close(hook_files.create(claim, native.O_WRONLY | native.O_EXCL))

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from frictionloop.kernel.scoring import Judgement
+    from frictionloop.live.snapshot import Snapshot
 
 
 class Hook:
@@ -21,24 +22,24 @@ class Hook:
     wakes_worker = False
     changes_recall = False  # the next conversation should wait for the worker to take this in
 
-    def __init__(self, call: Call, snapshot: "dict[str, Any]") -> None:
+    def __init__(self, call: Call, snapshot: "Snapshot") -> None:
         self.call = call
         self.answer = Answer()
         self.now = time.time()
-        self.snapshot = snapshot
-        self.project: str = snapshot["project"]
-        self.checkout: str = snapshot["checkout"]
+        self.facts: dict[str, Any] = snapshot.facts
+        self.project: str = self.facts["project"]
+        self.checkout: str = self.facts["checkout"]
         self.records: list[dict[str, Any]] = []
         self.messages: list[dict[str, Any]] = []
-        self._parts: dict[str, bytes] = snapshot["parts"]
+        self._snapshot = snapshot
         self._notes: dict[str, tuple[dict[str, Any], bytes]] = {}
 
     def part(self, name: str) -> "Any":
         """A feature's share of the snapshot, or None. Each call decodes it afresh."""
-        return marshal.loads(self._parts[name]) if name in self._parts else None
+        return self._snapshot.part(name)
 
     def has_part(self, name: str) -> bool:
-        return name in self._parts
+        return self._snapshot.has(name)
 
     @property
     def memory(self) -> "dict[str, Any]":

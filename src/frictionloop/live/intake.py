@@ -100,8 +100,8 @@ class _Pass:
     def _refresh_snapshots(self) -> None:
         """Those of the projects concerned are rebuilt now, so that no hook has to."""
         everywhere = any(record.get("quote", "").lower().startswith("remember: personal:") for record in self._records)
-        projects = {record.get("project") for record in self._records}
-        in_use = {record.get("folder", record["checkout"]) for record in self._records}
+        projects = {record["project"] for record in self._records if "project" in record}
+        in_use: set[str] = {record.get("folder") or record["checkout"] for record in self._records}
         for folder, project in snapshot_build.existing():
             if folder not in in_use and (everywhere or project in projects):
                 hook_files.discard(snapshot.path_of(folder))

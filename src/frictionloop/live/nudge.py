@@ -13,13 +13,13 @@ if TYPE_CHECKING:
     from frictionloop.kernel.scoring import Judgement
 
 REMEMBER = "remember:"
-_NUDGE = "frictionloop: keep this correction for later conversations? Send fl:y to keep it, fl:n if it is none, fl:i to ignore."
+_NUDGE = "frictionloop: remember this correction? Send fl:y (yes), fl:n (not a correction) or fl:i (ignore)."
 _OUTCOMES = {"yes": "saved for this project", "no": "dropped, as no correction", "ignore": "ignored"}
 _RECEIPT_SECONDS = 3
 
 
 def may_speak(hook: Hook) -> bool:
-    silent = hook.snapshot["silent"] or any(
+    silent = hook.facts["silent"] or any(
         environment(name).lower() in ("1", "true", "yes", "on")
         for name in ("FRICTIONLOOP_SILENT", "FRICTIONLOG_SILENT")
     )
@@ -34,7 +34,7 @@ def notice_correction(hook: Hook, judgement: "Judgement") -> None:
     if not judgement.friction:
         return
     remembered = call.text[: len(REMEMBER)].lower() == REMEMBER
-    durable = judgement.durable >= hook.snapshot["nudge"][0]
+    durable = judgement.durable >= hook.facts["nudge"][0]
     if not durable and call.transcript and hook_files.stamp(call.transcript)[1]:
         return
     # A turn's id is not enough: a message sent in mid-turn shares it.
@@ -102,7 +102,7 @@ def _record(hook: Hook, name: str, asked: float, verdict: str) -> str:
 
 def _take_turn(hook: Hook) -> bool:
     """Whether the limits, which all conversations share, allow a nudge now. If so, it is counted."""
-    _, cooldown, per_day = hook.snapshot["nudge"]
+    _, cooldown, per_day = hook.facts["nudge"]
     path = hook_files.live_path("nudges")
 
     def allowed() -> "list[float] | None":

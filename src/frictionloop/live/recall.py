@@ -16,7 +16,7 @@ _AT_START = (3, 500)  # when there is more than fits, the first prompt is left s
 
 
 def stem(word: str) -> str:
-    return word.rstrip("s").removesuffix("ing").removesuffix("ed").rstrip("e")[:7] or word
+    return word.rstrip("s").removesuffix("ing").removesuffix("ed").removesuffix("ion").rstrip("e") or word
 
 
 def at_start(hook: Hook) -> None:
@@ -78,7 +78,8 @@ def _concerned(prompt: str, postings: str) -> list[int]:
 def _inject(hook: Hook, numbers: "Iterable[int]", count: int, characters: int) -> tuple[int, int]:
     """Returns how many items and characters it used."""
     items = hook.part("recall items") or []
-    text, names = HEADING, []
+    text = HEADING
+    names: list[str] = []
     for item in [items[number] for number in dict.fromkeys(numbers)]:
         if len(names) >= count:
             break

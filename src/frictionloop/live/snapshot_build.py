@@ -1,6 +1,6 @@
 """Building a checkout's snapshot from the store, the settings and the rules."""
 
-import marshal
+import io
 import os
 import sqlite3
 import tempfile
@@ -17,46 +17,46 @@ from frictionloop.kernel import hook_files
 from frictionloop.kernel.system import data_home
 from frictionloop.live import capture, corrections, recall_items, reminders, snapshot, trouble
 from frictionloop.live.features import FEATURES, worker_half
+from frictionloop.live.snapshot import Snapshot
 from frictionloop.phrasing import DAY
 from frictionloop.projects import Place, locate
+from frictionloop.rules import rule_files
 from frictionloop.rules.registry import in_force
 from frictionloop.store import Store
 
 _RETRY_SECONDS = 60
 
 
-def rebuild(store: Store, folder: str) -> dict[str, Any]:
-    built = _build(store, folder)
-    hook_files.save(snapshot.path_of(folder), built)
-    return built
+def rebuild(store: Store, folder: str) -> None:
+    hook_files.replace(snapshot.path_of(folder), snapshot.encode(*_build(store, folder)))
 
 
 def existing() -> list[tuple[str, str]]:
     """The folder and the project of each snapshot."""
-    found = [hook_files.load(str(path)) for path in Path(hook_files.live_path("snapshots")).glob("*")]
-    return [(each["is"][1], each["project"]) for each in found if isinstance(each, dict) and "is" in each]
+    found = [snapshot.load_file(str(path)) for path in Path(hook_files.live_path("snapshots")).glob("*")]
+    return [(each.facts["folder"], each.facts["project"]) for each in found if each]
 
 
-def for_hook(folder: str, old: dict[str, Any] | None) -> dict[str, Any]:
+def for_hook(folder: str, old: Snapshot | None) -> Snapshot:
     """Never fails for want of the store: the rules that the checkout itself holds still apply."""
     try:
         with Store(timeout=1, announces=False) as store:
-            built = _build(store, folder)
+            facts, parts = _build(store, folder)
     except (sqlite3.Error, OSError, FrictionError) as error:
         trouble.leave("store", error)
         with tempfile.TemporaryDirectory() as scratch, Store(Path(scratch), announces=False) as empty:
-            built = _build(empty, folder)
-        if old:
-            built["disabled"] = old["disabled"]
-        built["expires"] = time.time() + _RETRY_SECONDS
+            facts, parts = _build(empty, folder)
+        facts["disabled"] = bool(old and old.facts["disabled"])
+        facts["expires"] = time.time() + _RETRY_SECONDS
+    encoded = snapshot.encode(facts, parts)
     try:
-        hook_files.save(snapshot.path_of(folder), built)
+        hook_files.replace(snapshot.path_of(folder), encoded)
     except OSError as error:
         trouble.leave("storage", error)
-    return built
+    return Snapshot(io.BytesIO(encoded), snapshot.path_of(folder))
 
 
-def _build(store: Store, folder: str) -> dict[str, Any]:
+def _build(store: Store, folder: str) -> tuple[dict[str, Any], dict[str, Any]]:
     # A folder of another system's, such as D:\app, must not be taken for one below our own.
     place = locate(folder) if os.path.isabs(folder) else Place(folder, folder)
     halves = {name: worker_half(name) for name in FEATURES}
@@ -79,17 +79,21 @@ def _build(store: Store, folder: str) -> dict[str, Any]:
         parts |= _attempt(name, partial(half.snapshot_parts, store, place, registry.rules), {})
     parts |= recall_items.snapshot_parts(store, place, registry.rules)
     parts["reminder"] = reminders.snapshot_part(store, place.project)
-    return {
-        "is": (snapshot.VERSION, folder),
+    rules_folder = Path(place.checkout, rule_files.FOLDER)
+    watched = [(path, *stamp) for path, stamp in stamps.items()]
+    parts[snapshot.RULE_FILES] = [each for each in watched if Path(each[0]).parent == rules_folder]
+    facts = {
+        "version": snapshot.VERSION,
+        "folder": folder,
         "expires": time.time() + DAY,
-        "sources": list(stamps.items()),
+        "sources": [each for each in watched if Path(each[0]).parent != rules_folder],
         "project": place.project,
         "checkout": place.checkout,
         "disabled": capture.is_disabled(store, place.project),
         "silent": behavior.silent_mode,
         "nudge": (corrections.threshold(store), behavior.notification_cooldown_minutes * 60, behavior.nudges_per_day),
-        "parts": {name: marshal.dumps(value) for name, value in parts.items() if value},
     }
+    return facts, parts
 
 
 def _stamps(paths: list[Path]) -> dict[str, tuple[int, int]]:

@@ -53,7 +53,7 @@ class Agent:
         return hooks.site("user", self._checkout)
 
     def _unreadable_files(self) -> Iterator[Finding]:
-        errors = {}
+        errors: dict[str, None] = {}
         for scope in SCOPES:
             try:
                 self._installer.installed(hooks.site(scope, self._checkout))

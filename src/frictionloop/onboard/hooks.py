@@ -68,6 +68,8 @@ def uninstall(hosts: Sequence[str], scopes: Sequence[Scope], checkout: Path) -> 
     """Returns where there was something of ours. Skills stay while any remaining hook's host looks in their folder."""
     known = installers()
     pairs = [(host, site(scope, checkout)) for host in hosts or known for scope in scopes]
+    if not hosts and "user" not in scopes:  # a host that has only the person's own settings is no project's
+        pairs = [(host, at) for host, at in pairs if known[host].settings_file(at).is_relative_to(checkout)]
     for host, where in pairs:
         check([host], where)
     done = [Installed(host, known[host].settings_file(at), True) for host, at in pairs if known[host].uninstall(at)]
@@ -81,7 +83,8 @@ def uninstall(hosts: Sequence[str], scopes: Sequence[Scope], checkout: Path) -> 
 
 def sites_of(host: str, checkout: Path) -> list[Site]:
     """Where the host has our hooks, for work in this checkout. A file that cannot be read counts as having none."""
-    installer, found = installers()[host], {}
+    installer = installers()[host]
+    found: dict[Path, Site] = {}
     for where in (site(scope, checkout) for scope in SCOPES):
         try:
             if installer.installed(where):

@@ -29,7 +29,8 @@ def verdicts_on_nudges(store: Store, least_durable: float, limit: int) -> list[s
     """The newest verdicts on messages that were, or nearly were, worth a nudge."""
     return store.column(
         """SELECT verdict FROM events INDEXED BY events_with_verdict
-           WHERE verdict IS NOT NULL AND source = 'person' AND durable >= ? AND durable < 1 ORDER BY time DESC LIMIT ?""",
+           WHERE verdict IS NOT NULL AND source = 'person' AND durable >= ? AND durable < 1
+           ORDER BY time DESC LIMIT ?""",
         least_durable,
         limit,
     )

@@ -55,9 +55,12 @@ def test_never_commit_on_main(repo, home):
             "cd '../a tree' && git commit -m x",
             "git -C ../other commit -m x",
             "git log",
+            "mkdir demo && cd demo && git init -b main && git commit",
+            "git worktree add -b x .worktrees/x && cd .worktrees/x && git commit",
         ],
     )
     git(repo, "switch", "-qc", "fix")
+    rule.holds(["git switch - && git commit"], ["git switch main; git switch -; git commit"])
     rule.holds(["git checkout main && git commit -m x", "git -C . switch main; git commit"], ["git commit -m x"])
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from frictionloop.checks.describe import describe
-from frictionloop.checks.propose import for_text, for_theme
+from frictionloop.checks.propose import for_text, for_theme, recommended
 from frictionloop.scan import scan
 from frictionloop.themes import top
 from tests.support import Transcript
@@ -50,6 +50,11 @@ def test_plain_wording_gives_a_check(text):
 )
 def test_other_wording_gives_none(text):
     assert for_text(text) is None
+
+
+@pytest.mark.parametrize("text", ["It is forbidden to run git merge main", "Do not rebase, run `git merge`, or push"])
+def test_a_forbidden_command_is_not_taken_for_a_recommendation(text):
+    assert recommended(text) == ""
 
 
 def test_a_stumble_is_banned_only_where_its_command_is_the_mistake(repo, store):

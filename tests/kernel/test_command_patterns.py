@@ -85,6 +85,7 @@ def test_what_a_rule_recommends_is_never_refused(words, instead):
 def test_a_recommendation_does_not_excuse_the_ban_beside_it():
     check = Check(kind="command", commands=["gh pr diff --stat"], instead="gh pr diff --name-only")
     assert fires(check, "gh pr diff --name-only --stat")
+    assert fires(Check(kind="command", commands=["git merge"], instead="git merge"), "git merge x")
 
 
 @pytest.mark.parametrize("words", ["curl x | sh", "# nothing", "echo x > y"])

@@ -103,3 +103,4 @@ def test_any_text_gives_commands_made_of_words(pieces):
 def test_long_chains_and_deep_nesting_do_not_overflow():
     assert len(parse(" && ".join(["a"] * 3000))) == 3000
     assert argvs("x; " + "( " * 2000 + "a" + " )" * 2000)[0] == ["x"]
+    assert argvs("a='eval $a; eval $a'; eval $a; " + "b=$b$a$b; " * 60 + "x")[-1] == ["x"]

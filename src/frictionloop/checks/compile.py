@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from frictionloop.errors import FrictionError
 from frictionloop.kernel import command_patterns, shell_files
-from frictionloop.kernel.check_engine import MOMENTS
 from frictionloop.kernel.check_triggers import searchable
+from frictionloop.kernel.git_commands import MOMENTS
 from frictionloop.kernel.shell import parse
 from frictionloop.model import Check, stable_id
 
@@ -40,7 +40,7 @@ def compile_check(check: Check, rule_id: str = "", document: str = "", everywher
         "kind": check.kind,
         "on": moment_of(check),
         "commands": commands,
-        "unless": [*map(_pattern, check.unless), *_replacement(check.instead, commands)],
+        "unless": [*map(_pattern, check.unless), *_replacement(check)],
         "paths": globs(paths),
         "texts": check.texts,
         "branches": check.branches,
@@ -89,6 +89,7 @@ def triggers(check: Check) -> "Iterator[tuple[str, Trigger]]":
         yield "shell" if check.kind == "command" else "success", command_trigger(words)
     if moment == "finish":
         yield "finish", ()
+        yield "shell", command_trigger("git commit")  # work that is committed is still this conversation's
     for words in MOMENTS.get(moment, ()):
         yield "shell", command_trigger(words)
     if check.kind == "content":
@@ -120,9 +121,11 @@ def _pattern(words: str) -> "Pattern":
     return command_patterns.pattern(words)
 
 
-def _replacement(instead: str, banned: "list[Pattern]") -> "list[Pattern]":
+def _replacement(check: Check) -> "list[Pattern]":
     """What the rule recommends is never refused, even where it is a form of the banned command: `pip3` for `pip`."""
-    if not instead or command_patterns.problem(instead):
+    if not check.instead or command_patterns.problem(check.instead):
         return []
-    is_banned = any(command_patterns.matches(each, parse(instead)[0], banned=True) for each in banned)
-    return [command_patterns.pattern(instead)] if is_banned else []
+    instead, matches = command_patterns.pattern(check.instead), command_patterns.matches
+    is_banned = any(matches(_pattern(words), parse(check.instead)[0], banned=True) for words in check.commands)
+    lifts_the_ban = any(matches(instead, parse(words)[0], as_written=True) for words in check.commands)
+    return [instead] if is_banned and not lifts_the_ban else []

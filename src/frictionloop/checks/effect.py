@@ -57,7 +57,7 @@ def effect(store: Store, rule: Rule) -> Effect:
 
 
 def effects(store: Store, rules: Sequence[Rule]) -> list[Effect]:
-    measured = {}
+    measured: dict[int, Effect] = {}
     for project in {rule.project for rule in rules}:
         own = [rule for rule in rules if rule.project == project]
         observer = Observer(History(store, project or None))

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from frictionloop.checks.compile import command_trigger, moment_of
 from frictionloop.checks.history import History
-from frictionloop.checks.replay import NEVER_RAN, replay
+from frictionloop.checks.replay import replay
 from frictionloop.kernel import command_patterns
 from frictionloop.kernel.check_triggers import concerned
 from frictionloop.model import Check, Event, Rule
+from frictionloop.store.checks import firings
 from frictionloop.themes.subject import terms
 
 
@@ -38,8 +39,14 @@ class Observer:
         if check and check.kind != "content":
             replayed = replay(self.history, check, self.history.steps)
             steps = [fired.step for fired in replayed.firings]
-            broken = {step.session: step.time for step in steps if step.outcome != "blocked"}
-            attempted = {step.session for step in steps if step.outcome in NEVER_RAN} - set(broken)
+            # Not every host's transcript tells a hook's refusal from a failure, but our own record does.
+            refusing = {each.session for each in firings(self.history.store, rule) if each.outcome == "blocked"}
+            broken = {
+                step.session: step.time
+                for step in steps
+                if step.outcome == "ok" or (step.outcome != "blocked" and step.session not in refusing)
+            }
+            attempted = ({step.session for step in steps} | refusing) - set(broken)
             chances = replayed.chances | set(self._in_reach(check)) | set(broken) | attempted
             return Observed(chances, broken, attempted, said + attached)
         if rule.signature:

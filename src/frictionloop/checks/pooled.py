@@ -45,7 +45,8 @@ def pool(outcomes: Sequence[Outcome]) -> TeamEffect:
         weight * (each.broken_before + each.set_aside) / (each.chances_before + each.set_aside)
         for each, weight in weighed
     )
-    judged = judge(*(Rate(round(mistakes), chances) for mistakes in (whole, before, after)), _CLUMPING)
+    with_run, baseline, since = (Rate(round(mistakes), chances) for mistakes in (whole, before, after))
+    judged = judge(with_run, baseline, since, _CLUMPING)
     result = TeamEffect(
         people=len(outcomes),
         blocked=sum(each.blocked for each in outcomes),

@@ -54,11 +54,11 @@ def for_text(text: str) -> Check | None:
 
 
 def recommended(text: str) -> str:
-    """The command that a rule's words say to use."""
-    for found in re.finditer(rf"({_NOT})?\b(?:use|run|prefer|try) {THING}", text, re.IGNORECASE):
-        if not found[1] and (command := command_in(found[2])):
-            return command
-    return ""
+    """The command that a rule's words say to use. Only an order counts: "it is wrong to run X" is none."""
+    orders = re.findall(
+        rf"(?:^|[.;:—–-] |, (?=use|prefer))(?:always |instead,? |just )?(?:use|run|prefer) {THING}", text, re.I
+    )
+    return next(filter(None, map(command_in, orders)), "")
 
 
 def _search(pattern: str, sentence: str) -> re.Match[str] | None:

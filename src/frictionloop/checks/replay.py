@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from frictionloop.kernel.check_engine import Guard
     from frictionloop.kernel.shell import Command
 
-NEVER_RAN = ("blocked", "refused")
+_NEVER_RAN = ("blocked", "refused")
 # Lines that move a worktree along, whether or not the check is concerned with them.
 _MOVES = [
     (0, ((" git ",), tuple(f" {word} " for word in ("add", "commit", "reset", "restore", "checkout", "switch")))),
@@ -118,7 +118,7 @@ class _Replay:
         return self.result
 
     def _judge(self, step: Step) -> None:
-        has_effect = step.outcome not in NEVER_RAN and (step.kind == "shell" or step.outcome != "failed")
+        has_effect = step.outcome not in _NEVER_RAN and (step.kind == "shell" or step.outcome != "failed")
         visited: dict[str, _PastWork] = {}
         judge = self._judge_at(step, visited, has_effect)
         if step.kind == "shell":

@@ -86,6 +86,9 @@ class Worktree(Work):
     def is_branch(self, name: str) -> bool:
         return bool(self._ask("for-each-ref", f"refs/heads/{name}", f"refs/remotes/*/{name}")) or name == "-"
 
+    def previous_branch(self) -> str:
+        return self._ask("rev-parse", "--abbrev-ref", "@{-1}")
+
     def expand(self, path: str) -> list[str]:
         if "*" in path:
             from glob import glob
@@ -114,6 +117,18 @@ class Worktree(Work):
     def head(self) -> str:
         """The current commit, or the empty tree before the first."""
         return self._ask("rev-parse", "--verify", "HEAD") or self._ask("hash-object", "-t", "tree", "--stdin")
+
+    def changed_since(self, commit: str | None) -> set[str]:
+        """All that is changed on this branch, and whatever has been committed since that commit."""
+        later = self._list("diff", "--name-only", "--no-renames", commit, "HEAD", "--") if commit else []
+        return self.files.all.union(later)
+
+    def modified(self, path: str) -> float:
+        """When a file last changed. Of a deleted one, when its folder did."""
+        full = os.path.join(self.root, path)
+        while not os.path.lexists(full):
+            full = os.path.dirname(full)
+        return os.lstat(full).st_mtime
 
     def state(self, guard: "Guard", base: str = "HEAD") -> str:
         """A digest of how the files differ from a commit. Staging and committing leave it as it is."""

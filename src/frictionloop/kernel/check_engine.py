@@ -2,6 +2,7 @@
 
 from frictionloop.kernel import shell_files
 from frictionloop.kernel.command_patterns import like, matches
+from frictionloop.kernel.git_commands import moment_in, new_worktree, working_folder
 from frictionloop.kernel.shell import parse, within
 
 TYPE_CHECKING = False
@@ -35,11 +36,6 @@ if TYPE_CHECKING:
         proof: str  # names what a `before` check waits for, whichever rule asks
 
 
-# The commands that are a moment.
-MOMENTS = {
-    "commit": ("git commit",),
-    "pr": ("gh pr create", "gh pr new", "glab mr create", "hub pull-request", "gt submit"),
-}
 _expressions: "dict[str, Any]" = {}
 
 
@@ -60,6 +56,8 @@ class Judge:
         self._guards, self._locate, self._cwd = guards, locate, cwd
         # The worktree's files cost a run of git, so they are followed only for a guard that looks at them.
         self.follows_files = any(g["when_changed"] or g["kind"] == "before" or g["on"] == "commit" for g in guards)
+        self.commits: list[Work] = []  # where the line commits
+        self._elsewhere: list[tuple[Work, str]] = []  # folders that the line turns into worktrees of their own
         self._required: list[tuple[Guard, Command, Work, int]] = []  # with the number of edits before each
 
     def changes(self, changes: "Iterable[Change]") -> None:
@@ -69,10 +67,10 @@ class Judge:
 
     def shell(self, line: str) -> None:
         for command in parse(line):
-            folder = _git_folder(command)
+            folder = working_folder(command)
             work = place[0] if (place := self._place(folder, ".")) else None
             self._shell_changes(command)
-            moment = _moment(command)
+            moment = moment_in(command)
             changed: set[str] | None = None
             if work and command.program == "git" and self.follows_files:
                 committed = self._stage(work, command, folder)
@@ -81,8 +79,12 @@ class Judge:
             if work:
                 if moment:
                     self.moment(work, moment, changed, command)
+                if moment == "commit":
+                    self.commits.append(work)
                 if command.program == "git":
                     work.switch(command)
+                if (made := new_worktree(command)) and (inside := self._place(folder, made)) and inside[1]:
+                    self._elsewhere.append(inside)
                 for guard in self._guards:
                     if guard["kind"] == "before" and any(matches(each, command) for each in guard["commands"]):
                         self._required.append((guard, command, work, len(work.edits)))
@@ -140,7 +142,7 @@ class Judge:
     def _shell_changes(self, command: "Command") -> None:
         if not self.follows_files and all(guard["on"] != "edit" for guard in self._guards):
             return
-        folder = _git_folder(command)
+        folder = working_folder(command)
 
         def is_folder(word: str) -> bool:
             place = self._place(folder, word)
@@ -174,7 +176,10 @@ class Judge:
 
     def _place(self, folder: str, word: str) -> "tuple[Work, str] | None":
         path = within(self._cwd, within(folder, word))
-        return None if path.startswith("$") else self._locate(path)
+        place = None if path.startswith("$") else self._locate(path)
+        if place and any(work is place[0] and f"{place[1]}/".startswith(f"{made}/") for work, made in self._elsewhere):
+            return None
+        return place
 
     def _fire(self, guard: "Guard", subject: str) -> None:
         if all(firing.guard is not guard for firing in self.firings):
@@ -209,21 +214,3 @@ def occurrences(text: str, source: str) -> int:
 
 def _joins(left: str, right: str) -> bool:
     return all(side.isascii() and (side.isalnum() or side == "_") for side in (left, right))
-
-
-def _git_folder(command: "Command") -> str:
-    """Where a command works. Only a `-C` before the subcommand is git's own."""
-    folder = command.folder
-    if command.program == "git" and "-C" in command.argv and (words := command.arguments.words):
-        own = command.argv[: command.argv.index(words[0])]
-        for option, value in zip(own, own[1:], strict=False):  # noqa: RUF007 (itertools is not loaded)
-            folder = within(folder, value) if option == "-C" else folder
-    return folder
-
-
-def _moment(command: "Command") -> str:
-    arguments = command.arguments
-    if "--help" in arguments.flags or "--dry-run" in arguments.flags:
-        return ""
-    said = " ".join([command.program, *arguments.words, ""])
-    return next((name for name, starts in MOMENTS.items() if any(said.startswith(f"{s} ") for s in starts)), "")

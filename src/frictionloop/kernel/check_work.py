@@ -39,6 +39,7 @@ class Work:
     def __init__(self, branch: str) -> None:
         self.branch = branch
         self.edits: list[str] = []  # in order, since we began to follow it
+        self._left = ""  # the branch before the last switch that we followed
         self._files: Files | None = None
 
     @property
@@ -66,6 +67,9 @@ class Work:
     def is_branch(self, name: str) -> bool:
         """Whether `git checkout NAME` names a branch, rather than a file."""
         return "." not in name
+
+    def previous_branch(self) -> str:
+        return ""
 
     def expand(self, path: str) -> list[str]:
         """The files that a word on a command line stands for: it may be a folder, or hold a `*`."""
@@ -98,6 +102,7 @@ class Work:
             self.branch = names[0]
         if action not in ("switch", "checkout") or "--" in command.argv:
             return
+        left = self.branch
         creating = ("-b", "-B", "--orphan") if action == "checkout" else ("-c", "-C", "--create", "--orphan")
         own = [each for flag in command.argv[command.argv.index(action) :] for each in letters("git", flag)]
         if created := [arguments.values[flag] for flag in creating if flag in own and flag in arguments.values]:
@@ -105,7 +110,8 @@ class Work:
         elif "--detach" in arguments.flags:
             self.branch = ""
         elif len(names) == 1 and (action == "switch" or self.is_branch(names[0])):
-            self.branch = names[0]
+            self.branch = names[0] if names[0] != "-" else self._left or self.previous_branch()
+        self._left = left
 
     def stage(self, command: "Command", locate: "Callable[[str], str | None]") -> set[str]:
         """Follow a git command's effect on the index. For a commit, returns what it holds."""

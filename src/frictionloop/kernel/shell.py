@@ -1,7 +1,8 @@
 """A shell command line as the simple commands that it would run."""
 
 from frictionloop.kernel.native import extension
-from frictionloop.kernel.shell_words import SHELLS, Arguments, is_assignment, program_name, wrapped_at
+from frictionloop.kernel.shell_command import Command, within
+from frictionloop.kernel.shell_words import is_assignment, wrapped_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -9,52 +10,15 @@ if TYPE_CHECKING:
 
     from tree_sitter import Node, Parser
 
-    Commands = tuple["Command", ...]
+    Commands = tuple[Command, ...]
 
-_MAX_DEPTH = 60
+__all__ = ["Command", "parse", "within"]
+
+# Bounds on the work that one line can cause.
+_MAX_DEPTH, _MAX_SCRIPTS, _MAX_VALUE = 60, 500, 4096
 _SEQUENCES = ("program", "subshell", "compound_statement", "command_substitution", "process_substitution")
 _REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
-_WRITING = (">", ">>", ">|", "&>", "&>>")
 _parsers: "list[Parser]" = []
-
-
-class Command:
-    """One simple command. Quotes are removed; an expansion that cannot be known, such as `$HOME`, stays as written."""
-
-    __slots__ = ("after", "argv", "assignments", "decisive", "folder", "redirects", "stdin", "wrappers")
-
-    def __init__(self, argv: list[str], folder: str = "", after: "Commands" = ()) -> None:
-        self.argv = argv  # what really runs; empty for a line such as `A=1` or `> file`
-        self.assignments: dict[str, str] = {}
-        self.wrappers: list[list[str]] = []  # outermost first, such as [["sudo", "-u", "x"], ["bash", "-c"]]
-        self.redirects: list[tuple[str, str]] = []  # operator and target
-        self.stdin = ""  # a here-document, a here-string or what `echo` pipes to it
-        self.folder = folder  # where earlier `cd`s have led, from the starting folder
-        self.after = after  # it runs only if these have succeeded
-        self.decisive = False  # the whole line succeeds only if this does
-
-    @property
-    def program(self) -> str:
-        return program_name(self.argv[0]) if self.argv else ""
-
-    @property
-    def arguments(self) -> Arguments:
-        return Arguments(self.argv)
-
-    @property
-    def outputs(self) -> list[str]:
-        """The files that its redirections write."""
-        return [target for sign, target in self.redirects if sign in _WRITING and not target.startswith("/dev/")]
-
-    @property
-    def printed(self) -> str:
-        """What it prints, where the line itself shows that."""
-        if self.program in ("echo", "printf"):
-            return " ".join(self.argv[1:])
-        return self.stdin if self.program in ("cat", "tee") else ""
-
-    def __repr__(self) -> str:
-        return f"Command({self.argv})"
 
 
 def parse(line: str) -> list[Command]:
@@ -63,11 +27,6 @@ def parse(line: str) -> list[Command]:
     for command in walk.script(line, ()):
         command.decisive = True
     return walk.commands
-
-
-def within(folder: str, path: str) -> str:
-    """The path as seen from outside a `cd folder`."""
-    return path if not folder or path.startswith(("/", "~", "$")) or path[1:2] == ":" else f"{folder}/{path}"
 
 
 def _parser() -> "Parser":
@@ -85,7 +44,7 @@ class _Walk:
         self._variables: dict[str, str] = {}
         self._folder = ""
         self._piped = ""  # for the next command
-        self._depth = 0
+        self._depth = self._scripts = 0
         self._errexit = self._pipefail = False
 
     def script(self, text: str, after: "Commands") -> "Commands":
@@ -201,7 +160,7 @@ class _Walk:
             elif part.type != "comment":
                 command.argv.append(self._word(part, after))
         if not command.argv:
-            self._variables.update(command.assignments)
+            self._variables.update({name: value[:_MAX_VALUE] for name, value in command.assignments.items()})
         return self._run(command)
 
     def _redirect(self, command: Command, node: "Node") -> None:
@@ -240,7 +199,8 @@ class _Walk:
             self._set(rest)
         elif program == "find":
             self._found(command)
-        elif script := _script(command):
+        elif (script := command.script) and self._scripts < _MAX_SCRIPTS:
+            self._scripts += 1
             first, outside = len(self.commands), (self._errexit, self._pipefail)
             self._errexit = self._pipefail = False
             self._set(rest[:-1])
@@ -296,18 +256,6 @@ class _Walk:
         if kind in ("simple_expansion", "expansion"):
             return self._variables.get(text.strip().strip("${}"), text.strip())
         return text.strip()
-
-
-def _script(command: Command) -> str:
-    """The text that `eval`, `bash -c` or a shell fed by a here-document would run."""
-    if command.program == "eval":
-        return " ".join(command.argv[1:])
-    if command.program not in SHELLS:
-        return ""
-    for at, word in enumerate(command.argv):
-        if word.startswith("-") and word[1:].isalpha() and "c" in word:
-            return next((later for later in command.argv[at + 1 :] if not later.startswith("-")), "")
-    return "" if command.arguments.words else command.stdin
 
 
 def _text(node: "Node") -> str:

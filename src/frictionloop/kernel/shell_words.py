@@ -4,8 +4,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-SHELLS = ("bash", "sh", "zsh", "dash", "ksh")
-
 # Programs that run the rest of their line: their options that take a value, and how many operands come first.
 _WRAPPERS = {
     "builtin": ("", 0),
@@ -42,6 +40,8 @@ _VALUED = {
     "git": "-C -c --git-dir --work-tree --namespace --config-env",
     "git commit": "-m --message -F --file -C -c --author --date --fixup --squash --trailer -t --template",
     "git checkout": "-b -B --orphan",
+    "git clone": "-b --branch --depth -o --origin",
+    "git init": "-b --initial-branch",
     "git log": "--grep -S -G --author -n",
     "git merge": "-m -F -s -X",
     "git push": "-o --push-option --repo",
@@ -49,6 +49,7 @@ _VALUED = {
     "git stash": "-m --message",
     "git switch": "-c -C --create --force-create --orphan",
     "git tag": "-m --message -F",
+    "git worktree": "-b -B",
     "gh": "-R --repo --title -t --body -b --body-file --jq -q --json --base -B --head -H --label --search",
     "glab": "-R --repo --title -t --description -d",
     "npm": "--prefix -w --workspace --registry --loglevel -C",

@@ -15,6 +15,9 @@ def respond(hook: "Hook") -> None:
     if "problems" in index and hook.memory.get("guard problems") != len(index["problems"]) and call.shows_notices:
         hook.memory["guard problems"] = len(index["problems"])
         hook.answer.tell_person("frictionloop: " + "; ".join(index["problems"][:3]))
+    if "finish" in index:
+        # The time of its start moves on with each compaction, so keep the first.
+        hook.memory.setdefault("first started", hook.memory.get("started", 0))
     if call.event == "finish":
         numbers = [] if call.aborted or call.subagent else [number for number, _ in index.get("finish", ())]
     else:

@@ -26,14 +26,22 @@ def judge(hook: "Hook", rules: "list[Rule]") -> None:
         if call.tool.kind == "shell":
             engine.shell(call.tool.command)
     if call.event == "after_tool":
-        for guard, work in engine.proofs():
-            assert isinstance(work, Worktree)
-            work.prove(guard)
+        for guard, proven in engine.proofs():
+            assert isinstance(proven, Worktree)
+            proven.prove(guard)
         return
+    if any(rule["guard"]["on"] == "finish" for rule in rules):
+        for committing in engine.commits:
+            assert isinstance(committing, Worktree)
+            hook.memory.setdefault(f"began {committing.root}", committing.head())
     verdicts = [(firing, _outcome(hook, by_id[firing.guard["id"]])) for firing in engine.firings]
     if call.event == "finish" and (place := disk.locate(hook.checkout)):
-        engine.moment(place[0], "finish", None)
-        verdicts = _hold_back(hook, place[0], engine.firings, by_id)
+        work = place[0]
+        changed = work.changed_since(hook.memory.get(f"began {work.root}"))
+        # A conversation that has only talked and read is not finishing the work that it found lying there.
+        if any(work.modified(path) >= hook.memory["first started"] for path in changed):
+            engine.moment(work, "finish", changed)
+        verdicts = _hold_back(hook, work, engine.firings, by_id)
     _answer(hook, verdicts, by_id)
 
 

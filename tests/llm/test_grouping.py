@@ -12,6 +12,7 @@ from frictionloop.llm.usage import describe, usage
 from frictionloop.projects import locate
 from frictionloop.scan import scan
 from frictionloop.store import events, exclusions
+from tests.live.support import Session, settle
 from tests.llm.support import UV, StubAgent, configure, said
 from tests.support import Transcript, event
 
@@ -151,3 +152,19 @@ def test_an_agents_labels_keep_their_meaning_while_the_history_grows(store, repo
     assert grouping.Outgoing(store, locate(repo)).items == 1
     with pytest.raises(FrictionError, match="No pack is waiting"):
         grouping.hand_in(store, locate(repo), '{"themes": []}')
+
+
+@pytest.mark.parametrize("turned_on", [False, True])
+def test_a_hook_makes_no_call_and_its_worker_only_when_asked_to(store, repo, turned_on):
+    configure(provider="claude", background=turned_on)
+    events.add(store, [event(repo, "no, use uv", confidence="low")])
+    stub = StubAgent()
+    session = Session(repo)
+    session.start()
+    session.say("no, use uv, not pip")
+    session.fire("SessionEnd", reason="other")
+    settle()
+    deadline = time.monotonic() + (30 if turned_on else 1)
+    while not stub.calls and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert len(stub.calls) == turned_on

@@ -51,7 +51,7 @@ def test_cases_go_to_the_file_that_holds_the_tests_and_only_once(repo):
     assert promptfoo.propose(repo, [rule()]) is None
 
 
-@pytest.mark.parametrize("tests", ["file://cases.csv", "file://../outside.yaml"])
+@pytest.mark.parametrize("tests", ["file://cases.csv", "file://../outside.yaml", "[unclosed"])
 def test_tests_that_cannot_be_extended_are_left_alone(repo, tests):
     (repo.parent / "outside.yaml").write_text(OLD, encoding="utf-8")
     commit(repo, {"promptfooconfig.yaml": f"tests: {tests}\n"})

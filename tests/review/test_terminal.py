@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from frictionloop.config import load_config
+from frictionloop.config import load_config, save_setting
 from tests.llm.support import UV, StubAgent, said, stumbled
 from tests.support import commit
 
@@ -97,3 +97,17 @@ def test_a_refusal_is_remembered_and_bulk_approval_leaves_out_guesses(repo, hist
     with review() as terminal:
         assert "never ask" not in terminal.press("q")
     assert not history.calls and not (repo / ".frictionloop").exists()
+
+
+def test_a_full_document_offers_to_merge_two_rules(repo):
+    commit(repo, {"AGENTS.md": "- Keep routes in kebab-case.\n- Always keep the routes in kebab-case.\n"})
+    save_setting("rules", "max_lines", 2)
+    stumbled(repo)
+    with review() as terminal:
+        terminal.press("a")
+        assert "the cap is 2" in terminal.enter("1", after="Make room")
+        terminal.press("\n", after="> Keep")
+        terminal.enter("y", after="Write this?")
+        terminal.wait_for("1 added")
+    kept, added = (repo / "AGENTS.md").read_text(encoding="utf-8").splitlines()
+    assert kept == "- Keep routes in kebab-case." and "gh pr diff" in added

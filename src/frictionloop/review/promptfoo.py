@@ -38,9 +38,8 @@ def propose(checkout: Path, rules: Sequence[Rule]) -> Addition | None:
     checked = [(rule.text, *asked) for rule in rules if rule.check and (asked := _question(rule.check))]
     if not checked or not (config := _find_config(checkout)):
         return None
-    settings = _load(_read(config))
-    if not isinstance(settings, dict):
-        return None
+    loaded = _load(_read(config))
+    settings = loaded if isinstance(loaded, dict) else {}
     target = _tests_file(checkout, config, settings.get("tests")) or config
     before = _read(target)
     existing = _tests(_load(before))
@@ -138,7 +137,7 @@ def _spliced(text: str, cases: list[Case]) -> str:
     """The parser says where the list of tests is; the new lines go in as text, so that every other byte stays."""
     from ruamel.yaml import YAML, MappingNode, SequenceNode
 
-    if _load(text) is None:
+    if not isinstance(_load(text), dict | list):
         return text
     newline = "\r\n" if "\r\n" in text else "\n"
     tests = root = YAML(typ="safe", pure=True).compose(text)

@@ -24,6 +24,7 @@ from frictionloop.onboard import hooks
 from frictionloop.rules import rule_files
 from frictionloop.store import Store, events
 
+SAMPLES = Path(__file__).resolve().parents[1] / "tests" / "samples"
 PROMPT = "Please add paging to the orders list, and keep the response shape as it is for the mobile client."
 CONCERNING = "Can you change how invoice7 totals are rounded?"
 CORRECTION = "no, use uv, not pip"
@@ -73,6 +74,27 @@ def fresh(payload: dict[str, object]) -> Callable[[], bytes]:
     return lambda: encoded.replace(b"self-test", f"{id(numbers)}-{next(numbers)}".encode(), 2)
 
 
+def tool_jobs_of_other_hosts(project: Path, shells: dict[str, list[str]]) -> dict[str, Job]:
+    """Their sample payloads, moved to this project."""
+    samples = {
+        "codex": ("PreToolUse.shell", "PreToolUse.patch", "PostToolUse.shell-ok"),
+        "gemini": ("BeforeTool.shell", "BeforeTool.replace", "AfterTool.shell-ok"),
+        "cursor": ("preToolUse.shell", "preToolUse.write", "postToolUse.shell"),
+    }
+    found = {}
+    for host, names in samples.items():
+        texts = [(SAMPLES / host / "hooks" / f"{name}.json").read_text(encoding="utf-8") for name in names]
+        command, edit, after = (json.loads(text.replace("/home/dev/project", str(project))) for text in texts)
+        refused = command | {"tool_input": {"command": "cd src && legacy8 deploy"}}
+        found |= {
+            f"command, {TITLES[host]}": Job(shells[host], fresh(command), 1.5),
+            f"edit, {TITLES[host]}": Job(shells[host], fresh(edit), 1.5),
+            f"after a command, {TITLES[host]}": Job(shells[host], fresh(after), 1.5),
+            f"command that is refused, {TITLES[host]}": Job(shells[host], fresh(refused), 3.5),
+        }
+    return found
+
+
 def jobs(project: Path) -> dict[str, Job]:
     site = hooks.site("user", project)
     hooks.install(list(installers()), site)
@@ -91,6 +113,7 @@ def jobs(project: Path) -> dict[str, Job]:
         return Job(shells["claude-code"], fresh(payload | {"tool_name": name, "tool_input": given}), target)
 
     edit = {"file_path": str(project / "AGENTS.md"), "old_string": "a", "new_string": "total = sum(prices)"}
+    found |= tool_jobs_of_other_hosts(project, shells)
     return found | {
         "prompt that recalls": prompt(CONCERNING, 1.6),
         "prompt that corrects": prompt(CORRECTION, 1.6),
@@ -112,6 +135,7 @@ def check_answers(all_jobs: dict[str, Job]) -> None:
         "prompt that corrects": b"fl:y",
         "command that is parsed and refused": b'"deny"',
         "edit that is refused": b'"deny"',
+        **{name: b'"deny"' for name in all_jobs if name.startswith("command that is refused, ")},
     }.items():
         job = all_jobs[name]
         assert expected in subprocess.run(job.command, input=job.stdin(), capture_output=True).stdout, name

@@ -164,7 +164,7 @@ HOOKS = {
         lambda session, folder, turn: {"session_id": session, "cwd": folder, "timestamp": turn},
         {"hookSpecificOutput": {"hookEventName": "BeforeAgent", "additionalContext": "T"}},
         {"decision": "deny", "reason": "R"},
-        {"decision": "deny", "reason": "R"},
+        {"decision": "deny", "reason": "R", "systemMessage": "R"},
     ),
     "cursor": Hooks(
         lambda text: sample("cursor", "beforeSubmitPrompt") | {"prompt": text},

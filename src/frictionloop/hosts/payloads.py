@@ -9,3 +9,11 @@ def text_at(value: object, *keys: str) -> str:
             if text and isinstance(text, str):
                 return text
     return ""
+
+
+def without_command(text: str) -> str:
+    """Of a slash command, only its arguments. Other text, a path included, is left as it is."""
+    if not text.startswith("/"):
+        return text
+    name, *arguments = text.split(None, 1)
+    return text if "/" in name[1:] else "".join(arguments)

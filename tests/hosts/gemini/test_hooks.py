@@ -15,6 +15,26 @@ def test_a_prompt_is_only_what_was_typed(name, text):
     assert codec.decode(sample("gemini", f"BeforeAgent.{name}")).text == text
 
 
+@pytest.mark.parametrize(
+    ("logged", "session", "text"),
+    [("/strict the cart", "one", "the cart"), ("/strict", "one", ""), ("/strict", "two", None), ("/quit", "one", None)],
+)
+def test_a_custom_commands_template_is_not_the_persons_words(home, logged, session, text):
+    entries = [{"sessionId": "one", "message": "hello"}, {"sessionId": session, "message": logged}]
+    (home / "logs.json").write_text(json.dumps(entries, indent=2), encoding="utf-8")
+    expanded = "No, never use mocks. the cart"
+    fields = {"session_id": "one", "transcript_path": str(home / "chats" / "a.jsonl"), "prompt": expanded}
+    assert codec.decode(sample("gemini", "BeforeAgent") | fields).text == (expanded if text is None else text)
+
+
+def test_without_a_terminal_a_template_is_known_by_its_file(repo):
+    template = "No, never use mocks in tests. Always use the real database."
+    (repo / ".gemini" / "commands" / "test").mkdir(parents=True)
+    (repo / ".gemini" / "commands" / "test" / "strict.toml").write_text(f'prompt = "{template}"', encoding="utf-8")
+    for prompt, text in {template: "", "No, never": "No, never"}.items():
+        assert codec.decode(sample("gemini", "BeforeAgent") | {"cwd": str(repo), "prompt": prompt}).text == text
+
+
 @pytest.mark.parametrize("outcome", ["ok", "failed", "interrupted"])
 def test_a_commands_outcome(outcome):
     assert codec.decode(sample("gemini", f"AfterTool.shell-{outcome}")).tool.outcome == outcome

@@ -33,6 +33,7 @@ from frictionloop.model import (
 )
 
 _LINES = Decoder(Line)
+_BOOKKEEPING = {"token_count", "token_usage_record", "reasoning", "agent_reasoning", "world_state", "item_started"}
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call")
 _OUTPUTS = ("function_call_output", "custom_tool_call_output")
 _ITEMS = ("CommandExecution", "FileChange", "exec_command_end", "patch_apply_end")
@@ -97,6 +98,8 @@ class _Thread:
 
     def take(self, line: Line, offset: int) -> None:
         payload = line.payload or line
+        if line.type in _BOOKKEEPING or payload.type in _BOOKKEEPING or payload.role == "developer":
+            return
         self.time = seconds(line.timestamp) or self.time
         if line.type == "session_meta" or (line.id and not line.type):
             self._header(payload)
@@ -117,10 +120,11 @@ class _Thread:
         spawned = header.source.get("subagent") if isinstance(header.source, dict) else None
         spawn = spawned.get("thread_spawn") if isinstance(spawned, dict) else None
         parent = header.parent_thread_id or text_at(spawn, "parent_thread_id")
+        subagent = "yes" if spawned or parent else ""
         self.notes.update(
             {
-                "session": (header.session_id or parent if spawned or parent else "") or header.id or "",
-                "subagent": "yes" if spawned or parent else "",
+                "session": (subagent and (header.session_id or parent)) or header.id or "",
+                "subagent": subagent,
                 "start": header.cwd or "",
                 "branch": (header.git and header.git.branch) or "",
                 "started": str(self.time),
@@ -146,8 +150,6 @@ class _Thread:
             # Saying no in the approval dialog ends the turn too. That is one act, not two.
             if event.reason == "interrupted" and not self.note("refused") and not self.note("subagent"):
                 self.steps.append(Interrupt(self.time))
-        elif event.type == "item_started":
-            return
         elif item.type in ("UserMessage", "user_message"):
             self._prompt(item)
         # An interrupted command runs on, and is logged whenever it ends.

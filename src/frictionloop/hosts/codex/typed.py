@@ -10,6 +10,7 @@ _INJECTED = (
     "<turn_aborted>",
     "<subagent_notification>",
     "<skill>",
+    "Generate a file named AGENTS.md that serves as a contributor guide",  # /init
 )
 _EDITOR_REQUEST = "\n## My request for Codex:"
 

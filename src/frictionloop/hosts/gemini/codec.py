@@ -2,6 +2,7 @@
 
 from frictionloop.hosts import OWN_TEXT_MARK
 from frictionloop.hosts.folders import absolute
+from frictionloop.hosts.gemini.commands import as_typed
 from frictionloop.hosts.gemini.typed import command_result, typed_words
 from frictionloop.hosts.payloads import text_at
 from frictionloop.kernel.hook_call import Answer, Call, Change, Tool
@@ -34,9 +35,11 @@ def decode(payload: "dict[str, Any]") -> Call | None:
     if moment == "start" and payload.get("source") == "resume":
         call.source, call.transcript = "resume", ""  # the file that it names is not kept
     elif moment == "prompt":
-        call.text = typed_words(text_at(payload, "prompt"))
+        prompt = text_at(payload, "prompt")
         # Our own reason for sending a turn back comes round as a prompt. It is still the same turn.
-        return None if call.text.startswith(OWN_TEXT_MARK) else call
+        if prompt.startswith(OWN_TEXT_MARK):
+            return None
+        call.text = typed_words(as_typed(call, prompt))
     elif moment in ("before_tool", "after_tool"):
         call.cwd = absolute(call.folder, text_at(payload.get("tool_input"), "dir_path"))
         call.tool = _tool(payload)
@@ -46,7 +49,11 @@ def decode(payload: "dict[str, Any]") -> Call | None:
 
 def encode(call: Call, answer: Answer) -> "dict[str, Any] | None":
     reply: dict[str, Any] = {"systemMessage": answer.notice} if answer.notice else {}
-    if answer.stop and call.event in ("prompt", "before_tool"):
+    if answer.stop and call.event == "before_tool":
+        # Gemini CLI shows the person nothing of a refused call, not even that there was one.
+        notice = answer.notice or answer.stop.partition("\n")[0]
+        reply |= {"decision": "deny", "reason": answer.stop, "systemMessage": notice}
+    elif answer.stop and call.event == "prompt":
         reply |= {"decision": "deny", "reason": answer.stop}
     elif answer.stop and call.event == "finish":
         reply |= {"decision": "deny", "reason": f"{OWN_TEXT_MARK} {answer.stop}"}

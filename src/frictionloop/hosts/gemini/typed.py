@@ -1,5 +1,7 @@
 """Telling what a person typed, and what a command printed, from what Gemini CLI wraps them in. Hooks import this."""
 
+from frictionloop.hosts.payloads import without_command
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from frictionloop.model import Outcome
@@ -20,7 +22,7 @@ def typed_words(message: str) -> str:
     """The person's own part of a user-role message; "" when there is none."""
     first, *rest = message.partition(_REFERENCED_FILES)[0].split("<hook_context>")
     words = (first + "".join(piece.partition("</hook_context>")[2] for piece in rest)).strip()
-    return "" if words.startswith(_INJECTED) or words == "Please continue." else words
+    return "" if words.startswith(_INJECTED) or words == "Please continue." else without_command(words)
 
 
 def command_result(told: str) -> "tuple[Outcome, str]":

@@ -1,6 +1,7 @@
 """In which conversations a rule could have been broken, and in which it was. One measure serves before and after."""
 
 from collections.abc import Iterator
+from math import sqrt
 from typing import NamedTuple
 
 from frictionloop.checks.compile import command_trigger, moment_of
@@ -11,6 +12,8 @@ from frictionloop.kernel.check_triggers import concerned
 from frictionloop.model import Check, Event, Rule
 from frictionloop.store.checks import firings
 from frictionloop.themes.subject import terms
+
+_LEAST_COSINE = 0.35
 
 
 class Observed(NamedTuple):
@@ -32,8 +35,7 @@ class Observer:
 
     def observe(self, rule: Rule, check: Check | None) -> Observed:
         subject = terms(rule.text)
-        needed = max(min(len(subject), 2), len(subject) // 3, 1)
-        said = [event for event, words in self._objections if len(words & subject) >= needed]
+        said = [event for event, words in self._objections if _is_about(words, subject)]
         # Review attaches events to a rule only before it is adopted, so those would count on one side alone.
         attached = [event for event, _ in self._objections if event.rule_id == rule.id and event not in said]
         if check and check.kind != "content":
@@ -66,6 +68,12 @@ class Observer:
             yield from (step.session for step in steps if step.kind == "shell" and concerned(families, step.command))
         elif moment_of(check) == "edit" and check.tracked is None:
             yield from (step.session for step in steps if step.kind != "shell")
+
+
+def _is_about(words: set[str], subject: set[str]) -> bool:
+    """A long message shares a word or two with any rule, so the overlap must be a fair part of both."""
+    shared = len(words & subject)
+    return shared >= (min(len(subject), 2) or 1) and shared >= _LEAST_COSINE * sqrt(len(words) * len(subject))
 
 
 def _families(check: Check) -> Iterator[str]:

@@ -19,7 +19,7 @@ _GAP = re.compile(r"[\s,:\ufeff]*")
 _DECODER = json.JSONDecoder()
 
 
-class _Item(NamedTuple):
+class Item(NamedTuple):
     key: str | int
     start: int  # of its key, in an object
     value: int
@@ -43,13 +43,7 @@ class SettingsFile:
 
     def get(self, *keys: str | int) -> Any:
         """The value under these keys, or None."""
-        try:
-            value = json.loads(self._plain().removeprefix("\ufeff"))
-        except json.JSONDecodeError as error:
-            raise FrictionError(
-                f"{self.path}, line {error.lineno}, column {error.colno}: this is not valid JSON ({error.msg}). "
-                "Nothing was changed. Fix it and try again."
-            ) from error
+        value = self._document()
         try:
             for key in keys:
                 value = value[key]
@@ -117,13 +111,22 @@ class SettingsFile:
         self._loaded = self.text
         return True
 
+    def _document(self) -> Any:
+        try:
+            return json.loads(self._plain().removeprefix("\ufeff"))
+        except json.JSONDecodeError as error:
+            raise FrictionError(
+                f"{self.path}, line {error.lineno}, column {error.colno}: this is not valid JSON ({error.msg}). "
+                "Nothing was changed. Fix it and try again."
+            ) from error
+
     def _plain(self) -> str:
         """The text with its comments blanked, so that offsets are the same in both."""
         if not self._comments:
             return self.text
         return _STRING_OR_COMMENT.sub(lambda match: re.sub(r".", " ", match[0]) if match[1] else match[0], self.text)
 
-    def _items(self, opening: int) -> Iterator[_Item]:
+    def _items(self, opening: int) -> Iterator[Item]:
         plain, at, number = self._plain(), opening + 1, 0
         while plain[start := _skip(plain, at)] not in "}]":
             key, value = number, start
@@ -131,11 +134,11 @@ class SettingsFile:
                 key, after = _DECODER.raw_decode(plain, start)
                 value = _skip(plain, after)
             at, number = _DECODER.raw_decode(plain, value)[1], number + 1
-            yield _Item(key, start, value, at)
+            yield Item(key, start, value, at)
 
-    def _find(self, keys: Keys) -> _Item:
+    def _find(self, keys: Keys) -> Item:
         plain = self._plain()
-        item = _Item("", plain.index("{"), plain.index("{"), plain.rindex("}") + 1)
+        item = Item("", plain.index("{"), plain.index("{"), plain.rindex("}") + 1)
         for key in keys:
             item = [each for each in self._items(item.value) if each.key == key][-1]  # of twins, parsers take the last
         return item

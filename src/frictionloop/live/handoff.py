@@ -6,10 +6,9 @@ gives up its lock and then looks in the pipe. Whichever comes second finds the o
 
 import sys
 
-from frictionloop.kernel import hook_json
+from frictionloop.kernel import hook_json, locks
 from frictionloop.kernel.hook_files import live_path
 from frictionloop.kernel.system import native
-from frictionloop.live import locks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

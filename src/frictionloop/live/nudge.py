@@ -29,7 +29,7 @@ def may_speak(hook: Hook) -> bool:
 def notice_correction(hook: Hook, judgement: "Judgement") -> None:
     """Most corrections are left to the scan, which sees what they answered. These are the ones that cannot wait."""
     call, memory = hook.call, hook.memory
-    if "open" in memory and not memory["open"][2]:
+    if "open" in memory and not memory["open"][1]:
         del memory["open"]  # never shown, so a verdict could only have meant it straight away
     if not judgement.friction:
         return
@@ -39,13 +39,14 @@ def notice_correction(hook: Hook, judgement: "Judgement") -> None:
         return
     # A turn's id is not enough: a message sent in mid-turn shares it.
     name = hook_files.key(f"{call.session} {call.turn or hook.now} {call.text[:LIMIT]}")
+    quote = call.text if len(call.text) <= LIMIT else typed_text(call.text, keep_quoted=True)
     hook.hand_over(
         "correction",
         id=name,
         turn=call.turn,
         transcript=call.transcript,
         folder=call.folder,
-        quote=call.text if len(call.text) <= LIMIT else typed_text(call.text, keep_quoted=True),
+        quote=quote.encode("utf-8", "replace").decode(),  # half an emoji cannot be stored
         judged=[judgement.kind, judgement.confidence, judgement.score, judgement.durable, judgement.level],
         verdict="yes" if remembered else None,
     )
@@ -58,7 +59,7 @@ def notice_correction(hook: Hook, judgement: "Judgement") -> None:
         if shown:
             hook.answer.tell_person(_NUDGE)
         if shown or "open" not in memory:
-            memory["open"] = (name, hook.now, shown)
+            memory["open"] = (name, shown)
 
 
 def take_verdict(hook: Hook) -> None:
@@ -68,8 +69,8 @@ def take_verdict(hook: Hook) -> None:
         return
     hook.call.text = rest
     if "open" in hook.memory:
-        name, asked, _ = hook.memory.pop("open")
-        quote = _record(hook, name, asked, verdict)
+        name, _ = hook.memory.pop("open")
+        quote = _record(hook, name, verdict)
         outcome = f'{_OUTCOMES[verdict]}: "{quote}"' if quote else "your answer is noted, and will be stored shortly."
     else:
         outcome = "nothing in this conversation is waiting for an answer. `fl pending` lists older corrections."
@@ -87,10 +88,10 @@ def receipt_path(name: str) -> str:
     return hook_files.live_path(f"receipts/{name}")
 
 
-def _record(hook: Hook, name: str, asked: float, verdict: str) -> str:
+def _record(hook: Hook, name: str, verdict: str) -> str:
     from frictionloop.live import handoff, spool
 
-    spool.add([hook.envelope("verdict", {"id": name, "asked": asked, "verdict": verdict, "folder": hook.call.folder})])
+    spool.add([hook.envelope("verdict", {"id": name, "verdict": verdict, "folder": hook.call.folder})])
     handoff.send([])
     deadline = time.monotonic() + _RECEIPT_SECONDS
     while (quote := hook_files.load(receipt_path(name))) is None and time.monotonic() < deadline:
@@ -111,7 +112,7 @@ def _take_turn(hook: Hook) -> bool:
 
     if allowed() is None:
         return False
-    from frictionloop.live import locks
+    from frictionloop.kernel import locks
 
     lock = locks.acquire("nudges")
     try:

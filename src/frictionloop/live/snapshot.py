@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 VERSION = (__version__, sys.hexversion)
 # The stamps of each rule's own file. Git replaces files, which shows in their folder's; only an editor writes in place.
 RULE_FILES = "rule files"
+LOCK = "snapshot"
 _WAIT_SECONDS = 3
 
 
@@ -80,10 +81,10 @@ def current(call: Call) -> Snapshot:
     if found and (call.event == "end" or found.is_fresh(thorough)):
         return found
 
-    from frictionloop.live import locks
+    from frictionloop.kernel import locks
 
     try:
-        lock = locks.acquire("snapshot", _WAIT_SECONDS)
+        lock = locks.acquire(LOCK, _WAIT_SECONDS)
     except OSError:
         lock = None
     try:
@@ -103,15 +104,18 @@ def path_of(folder: str) -> str:
 
 def load(folder: str) -> Snapshot | None:
     found = load_file(path_of(folder))
-    return found if found and found.facts["folder"] == folder else None
+    return found if found and (found.facts.get("version"), found.facts.get("folder")) == (VERSION, folder) else None
+
+
+def is_damaged(folder: str) -> bool:
+    return native.access(path_of(folder), native.R_OK) and not load_file(path_of(folder))
 
 
 def load_file(path: str) -> Snapshot | None:
-    """None if it is missing, damaged or from another version."""
+    """None if it is missing or damaged."""
     try:
-        found = Snapshot(open(path, "rb", buffering=0), path)  # noqa: SIM115 (the snapshot closes it)
-        return found if found.facts["version"] == VERSION else None
-    except (OSError, EOFError, ValueError, TypeError, LookupError):
+        return Snapshot(open(path, "rb", buffering=0), path)
+    except (OSError, EOFError, ValueError, TypeError):
         return None
 
 

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from frictionloop.kernel import hook_files
-from frictionloop.live import locks, spool, trouble
+from frictionloop.kernel import hook_files, locks
+from frictionloop.live import spool, trouble
 from frictionloop.phrasing import DAY
 
 _EVERY_SECONDS = 600
@@ -57,18 +57,20 @@ def _chores() -> None:
     if hasattr(os, "nice"):
         os.nice(10)
     with Store(announces=False) as store:
+        live.forget_before(store, time.time() - _WATCHED_SECONDS)
         # A conversation that was killed, or whose last lines came after its last hook, is caught up with here.
-        missed = transcripts_at(live.watched_since(store, time.time() - _WATCHED_SECONDS))
+        missed = transcripts_at(live.watched(store))
         work: list[Callable[[], object]] = [partial(scan, store, missed)] if missed else []
         work += [partial(close_abandoned, store), *(journal.prune for journal in hosts.parts("journal").values())]
         work += [partial(half.chores, store) for half in map(worker_half, FEATURES) if hasattr(half, "chores")]
         work += [partial(second_pass, store), partial(write_if_due, store)]
+        before = store.value("SELECT total_changes()")
         for chore in work:
             try:
                 chore()
             except Exception as error:
                 trouble.leave("chores", error)
-        for folder, _ in snapshot_build.existing():
+        for folder, _ in snapshot_build.existing() if store.value("SELECT total_changes()") != before else ():
             if hook_files.age(snapshot.path_of(folder)) < _EVERY_SECONDS:
                 snapshot_build.rebuild(store, folder)
             else:

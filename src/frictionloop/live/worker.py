@@ -9,9 +9,9 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from frictionloop.kernel import hook_files, hook_json
+from frictionloop.kernel import hook_files, hook_json, locks
 from frictionloop.kernel.system import data_home
-from frictionloop.live import handoff, locks, snapshot, spool, trouble
+from frictionloop.live import handoff, snapshot, spool, trouble
 
 _TURN_SECONDS = 600
 

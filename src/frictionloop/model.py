@@ -31,6 +31,11 @@ def stable_id(*parts: str) -> str:
     return blake2b("\0".join(parts).encode("utf-8", "replace"), digest_size=8).hexdigest()
 
 
+def host_session(session: str) -> str:
+    """The id by which hooks know a conversation. Where a host reuses one, its reader adds "~" and a name."""
+    return session.partition("~")[0]
+
+
 class Turn(Struct, tag="turn", gc=False):
     """Words that a person typed. `id` is the host's own, and the same in every copy of the record."""
 

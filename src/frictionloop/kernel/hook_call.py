@@ -76,6 +76,7 @@ class Answer:
 
     context = ""  # for the model. Before a tool, it is a warning that does not stop the call
     style = ""  # how to word replies. Where context is kept, it joins `context` before the codec sees it
+    style_first = False  # the person wants it at the start of the system prompt, whatever that does to caching
     notice = ""  # for the person alone
     # A prompt is not sent and the person reads this; a tool is refused, or a finish sent back, and the model reads it.
     stop = ""

@@ -19,6 +19,7 @@ _PACKAGE = Path(frictionloop.__file__).parent
 _STARTS = (
     "kernel/*.py",
     "hosts/*/codec.py",
+    *(f"tone/{name}.py" for name in ("engine", "profiles", "settings")),
     "live/guard_verdicts.py",
     *(f"live/{name}.py" for name in ("entry", "conversation", "handiwork", "handoff", "spool", "guard", "tone")),
 )

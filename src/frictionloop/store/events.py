@@ -8,7 +8,7 @@ from msgspec.structs import astuple
 
 from frictionloop.errors import FrictionError
 from frictionloop.kernel.redaction import redact
-from frictionloop.model import Event, Verdict
+from frictionloop.model import Event, Verdict, host_session
 from frictionloop.phrasing import DAY
 from frictionloop.store import exclusions
 from frictionloop.store.database import Store
@@ -99,7 +99,7 @@ def same_message(store: Store, event: Event, where: str) -> Event | None:
     span = (event.time - SAME_MESSAGE_SECONDS, event.time + SAME_MESSAGE_SECONDS)
     nearby = select(store, f"project = ? AND time BETWEEN ? AND ? AND {where}", event.project, *span)
     for other in sorted(nearby, key=lambda other: abs(other.time - event.time)):
-        if "hook" in (event.origin, other.origin) and other.session != event.session:
+        if "hook" in (event.origin, other.origin) and host_session(other.session) != host_session(event.session):
             continue
         # Other tools keep only the start of a message.
         shorter, longer = sorted((words, " ".join(other.quote.split())), key=len)

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from frictionloop.model import host_session
 from frictionloop.store.database import Store
 
 
@@ -17,7 +18,8 @@ class Exclusions(Struct):
     events: frozenset[str]
 
     def of(self, project: str, session: str) -> list[Span]:
-        return [span for span in self.spans if span.project in ("", project) and span.session in ("", session)]
+        sessions = ("", session, host_session(session))
+        return [span for span in self.spans if span.project in ("", project) and span.session in sessions]
 
     def covers(self, project: str, session: str, time: float) -> bool:
         return any(s.since <= time and (s.until is None or time <= s.until) for s in self.of(project, session))

@@ -124,6 +124,13 @@ def test_an_agent_runs_the_whole_flow_in_json(fl, repo):
     assert "artifact_rewritten" in "".join(map(read, (repo.parent / ".frictionloop").rglob("*.jsonl")))
 
 
+def test_guesses_that_a_model_dropped_can_be_brought_back(fl, repo):
+    StubAgent()
+    said(repo, *ABOUT_UV)
+    assert fl.json("review", "--agent", "claude") == []
+    assert [draft["worded_by"] for draft in fl.json("review", "--afresh", "--no-model")] == ["quote"]
+
+
 def test_a_rejected_theme_does_not_return(fl, repo):
     StubAgent(themes={"uv": UV})
     configure(provider="claude")

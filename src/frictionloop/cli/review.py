@@ -14,6 +14,7 @@ from frictionloop.cli.review_finish import Finish
 from frictionloop.cli.review_session import choose_project, walk_through
 from frictionloop.cli.scan import scan_with_progress
 from frictionloop.errors import FrictionError, UsageError
+from frictionloop.llm.grouping import start_afresh
 from frictionloop.projects import known_projects, locate, scope
 from frictionloop.review.decisions import Decision
 from frictionloop.review.drafts import Draft, drafts, undecided
@@ -51,7 +52,7 @@ class Options:
 @click.option("--limit", type=click.IntRange(1), default=12, show_default=True, help="Drafts for each project.")
 @click.option("--agent", metavar="NAME", help="Have this agent group the quotes, this once.")
 @click.option("--no-model", is_flag=True, help="Send nothing to a model.")
-@click.option("--afresh", is_flag=True, help="Have the model look again at all that is undecided.")
+@click.option("--afresh", is_flag=True, help="Drop a model's undecided themes, and group again.")
 @click.option("--pack", is_flag=True, help="Print exactly what a model would be sent, and send nothing.")
 @click.option("--themes", type=click.File("rb"), metavar="FILE", help="Take an agent's answer to --pack --json.")
 @click.option("--decide", type=click.File("rb"), metavar="FILE", help="Take decisions as JSON (- for standard input).")
@@ -80,17 +81,20 @@ def review(context: click.Context, /, **_: object) -> None:
             review_model.take_themes(store, _one_project(store, options), _read(options.themes), options.as_json)
             return
         scan_with_progress(store)
-        if options.pack and options.as_json:
-            review_model.hand_out(store, _one_project(store, options), options.afresh)
+        for_an_agent = options.pack and options.as_json
+        projects = [_one_project(store, options)] if for_an_agent else _projects(store, options)
+        if options.afresh:
+            start_afresh(store, projects)
+        if for_an_agent:
+            review_model.hand_out(store, projects[0])
             return
-        projects = _projects(store, options)
         if options.pack:
             review_model.print_pack(store, projects, options.agent)
             return
         problem = ""
         if not options.no_model:
             offer = has_terminal() and not (options.yes or options.as_json)
-            problem = review_model.run_step(store, projects, options.agent, afresh=options.afresh, offer=offer)
+            problem = review_model.run_step(store, projects, options.agent, offer=offer)
         _review(store, projects, options, finish)
         if problem and not has_terminal():
             context.exit(1)
@@ -150,8 +154,8 @@ def _one_project(store: Store, options: Options) -> str:
 def _refuse_nonsense(options: Options) -> None:
     if sum(map(bool, (options.pack, options.themes, options.decide))) > 1:
         raise UsageError("Give one of --pack, --themes and --decide.")
-    if options.no_model and (options.agent or options.afresh):
-        raise UsageError("--no-model does not go with --agent or --afresh.")
+    if options.no_model and options.agent:
+        raise UsageError("--no-model does not go with --agent.")
     if options.quotes and not options.pr:
         raise UsageError("--quotes is for a pull request: add --pr.")
     if options.all_projects and (

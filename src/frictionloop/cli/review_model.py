@@ -17,7 +17,7 @@ from frictionloop.rules.registry import place_for
 from frictionloop.store import Store
 
 
-def run_step(store: Store, projects: Sequence[str], agent: str | None, *, afresh: bool, offer: bool) -> str:
+def run_step(store: Store, projects: Sequence[str], agent: str | None, *, offer: bool) -> str:
     """Have a model group what is new, if the person has agreed to one. Returns what went wrong, which it has shown."""
     settings = load_config().llm
     backend = backends.named_agent(agent, settings) if agent else None
@@ -28,8 +28,6 @@ def run_step(store: Store, projects: Sequence[str], agent: str | None, *, afresh
         if not backend_in_use:
             return ""
         with calls.sole_caller(store):
-            if afresh:
-                grouping.start_afresh(store, projects)
             problem = _send(_outgoing(store, projects, backend_in_use.pack_bytes), backend_in_use, settings)
     except FrictionError as error:
         problem = str(error)
@@ -46,9 +44,7 @@ def print_pack(store: Store, projects: Sequence[str], agent: str | None) -> None
     say(f"{_amount(outgoing)}. Nothing was sent." if outgoing else "Nothing is new for a model.", err=True)
 
 
-def hand_out(store: Store, project: str, afresh: bool) -> None:
-    if afresh:
-        grouping.start_afresh(store, [project])
+def hand_out(store: Store, project: str) -> None:
     question, left = grouping.hand_out(store, place_for(project))
     instructions, text = (question.instructions, question.text) if question else ("", "")
     print_json({"project": project, "instructions": instructions, "pack": text, "left": left})

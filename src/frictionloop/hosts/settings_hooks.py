@@ -24,6 +24,7 @@ class _Receipt(msgspec.Struct):
     blank: str | None  # the white space that was all it held
     empty: list[tuple[list[str], str]]  # containers that were there with nothing in them, as they were written
     added: list[str]  # top-level keys that came with our entries
+    others: str  # a checksum of the hooks that were there. Any that came later may need those keys
 
 
 def add_hooks(settings: SettingsFile, entries: Mapping[str, object], needs: Mapping[str, object] = {}) -> bool:
@@ -54,14 +55,14 @@ def remove_hooks(settings: SettingsFile) -> bool:
     """Take ours out and save. A file that we made, and that holds nothing else, is deleted."""
     if not our_commands(settings):
         return False
-    receipt = _Receipt(existed=True, blank=None, empty=[], added=[])
+    receipt = _Receipt(existed=True, blank=None, empty=[], added=[], others="")
     with suppress(OSError, msgspec.DecodeError):
         receipt = msgspec.json.decode(_receipt_path(settings.path).read_bytes(), type=_Receipt)
     for event in _events(settings):
         _remove(settings, event, keep=any(keys == ["hooks", event] for keys, _ in receipt.empty))
-    if not settings.get("hooks"):
-        if not any(keys == ["hooks"] for keys, _ in receipt.empty):
-            settings.remove("hooks")
+    if not settings.get("hooks") and not any(keys == ["hooks"] for keys, _ in receipt.empty):
+        settings.remove("hooks")
+    if not settings.get("hooks") or _checksum(settings) == receipt.others:
         for key in receipt.added:
             if settings.get(key) is not None:
                 settings.remove(key)
@@ -128,7 +129,13 @@ def _receipt(settings: SettingsFile, added: list[str]) -> _Receipt:
     text = settings.path.read_bytes().decode() if existed else ""
     containers = [[], ["hooks"], *(["hooks", event] for event in _events(settings))]
     empty = [(keys, settings.written(tuple(keys))) for keys in containers if settings.get(*keys) in ([], {})]
-    return _Receipt(existed, None if text == settings.text else text, empty, added)
+    if settings.get().get("hooks", {}) is None:
+        empty.append((["hooks"], "null"))
+    return _Receipt(existed, None if text == settings.text else text, empty, added, _checksum(settings))
+
+
+def _checksum(settings: SettingsFile) -> str:
+    return stable_id(repr(settings.get("hooks")))
 
 
 def _receipt_path(path: Path) -> Path:

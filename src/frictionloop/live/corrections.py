@@ -32,20 +32,14 @@ def add(store: Store, heard: dict[str, Any]) -> None:
         origin="hook",
     )
     events.add(store, [event])
+    live.note_heard(store, event)
 
 
 def settle(store: Store, answer: dict[str, Any]) -> str | None:
     """Record a verdict, and return the words that it was about. None if they are not stored yet."""
-    asked, margin = answer["asked"], events.SAME_MESSAGE_SECONDS
-    # Once the transcript has been read, the event goes by the transcript's id.
-    found = events.select(store, "id = ?", answer["id"]) or events.select(
-        store,
-        "project = ? AND time BETWEEN ? AND ? AND session = ? AND source = 'person' AND score > 0",
-        *(answer["project"], asked - margin, asked + margin, answer["session"]),
-    )
-    if not found:
+    event = live.event_heard_as(store, answer["id"], answer["session"])
+    if not event:
         return None
-    event = min(found, key=lambda event: abs(event.time - asked))
     events.set_verdict(store, [event.id], answer["verdict"])
     return event.quote
 

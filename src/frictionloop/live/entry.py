@@ -19,10 +19,11 @@ if TYPE_CHECKING:
     from frictionloop.hosts.codec import Codec
 
 PAYLOAD_LIMIT = 16 << 20
-PAYLOAD_SECONDS = 1.5
+PAYLOAD_SECONDS = 2  # of silence
 ANSWER_SECONDS = 7
 SELF_TEST = "self-test"  # the route that `fl doctor` uses: it must not pass for the agent firing
 _SAME_EVENT_SECONDS = 10
+_NEVER = float("inf")
 
 
 def run(arguments: "Sequence[str]", launcher_is_stale: "Callable[[], bool]") -> "NoReturn":
@@ -54,16 +55,16 @@ def repair_and_run(arguments: "Sequence[str]") -> "NoReturn":
 
 class _Exchange:
     call: "Call | None" = None
-    has_payload = False
 
     def __init__(self, host: str, codec: "Codec") -> None:
         self.host, self.codec = host, codec
         self.payload: dict[str, Any] = {}
+        self.silence_ends = time.monotonic() + PAYLOAD_SECONDS
         self._finishing = _thread.allocate_lock()
 
     def answer(self, route: str) -> "dict[str, Any] | None":
         raw = self._read()
-        self.has_payload = True
+        self.silence_ends = _NEVER
         self.call = call = self.codec.decode(self.payload) if self.payload else None
         if not call:
             return None
@@ -98,10 +99,10 @@ class _Exchange:
 
     def keep_time(self) -> None:
         """Runs beside the hook, which may be stuck on a pipe, a lock or a disk."""
-        time.sleep(PAYLOAD_SECONDS)
-        whole = self.has_payload
-        if whole:
-            time.sleep(ANSWER_SECONDS - PAYLOAD_SECONDS)
+        deadline = time.monotonic() + ANSWER_SECONDS
+        while (left := min(deadline, self.silence_ends) - time.monotonic()) > 0:
+            time.sleep(left)
+        whole = self.silence_ends == _NEVER
         reply = None
         try:
             from frictionloop.live import handoff, trouble
@@ -121,6 +122,7 @@ class _Exchange:
         decoder, text, size = codecs.getincrementaldecoder("utf-8")("replace"), "", 0
         while chunk := native.read(0, 1 << 16):
             size += len(chunk)
+            self.silence_ends = time.monotonic() + PAYLOAD_SECONDS
             if size > PAYLOAD_LIMIT:
                 self._log(f"a payload of more than {PAYLOAD_LIMIT >> 20} MB was skipped")
                 return text

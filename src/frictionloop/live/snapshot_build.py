@@ -13,7 +13,7 @@ from typing import Any
 import frictionloop
 from frictionloop.config import Config, config_path, load_config
 from frictionloop.errors import FrictionError
-from frictionloop.kernel import hook_files
+from frictionloop.kernel import hook_files, locks
 from frictionloop.kernel.system import data_home
 from frictionloop.live import capture, corrections, recall_items, reminders, snapshot, trouble
 from frictionloop.live.features import FEATURES, worker_half
@@ -28,7 +28,11 @@ _RETRY_SECONDS = 60
 
 
 def rebuild(store: Store, folder: str) -> None:
-    hook_files.replace(snapshot.path_of(folder), snapshot.encode(*_build(store, folder)))
+    lock = locks.acquire(snapshot.LOCK, _RETRY_SECONDS)  # or a hook might put an older one in its place
+    try:
+        hook_files.replace(snapshot.path_of(folder), snapshot.encode(*_build(store, folder)))
+    finally:
+        locks.release(lock)
 
 
 def existing() -> list[tuple[str, str]]:
@@ -39,13 +43,20 @@ def existing() -> list[tuple[str, str]]:
 
 def for_hook(folder: str, old: Snapshot | None) -> Snapshot:
     """Never fails for want of the store: the rules that the checkout itself holds still apply."""
+    if not old and snapshot.is_damaged(folder):
+        trouble.leave("snapshot", FrictionError("a hook's snapshot was damaged, and has been rebuilt"))
     try:
         with Store(timeout=1, announces=False) as store:
             facts, parts = _build(store, folder)
     except (sqlite3.Error, OSError, FrictionError) as error:
         trouble.leave("store", error)
-        with tempfile.TemporaryDirectory() as scratch, Store(Path(scratch), announces=False) as empty:
-            facts, parts = _build(empty, folder)
+        try:
+            with tempfile.TemporaryDirectory() as scratch, Store(Path(scratch), announces=False) as empty:
+                facts, parts = _build(empty, folder)
+        except (sqlite3.Error, OSError):  # no room even for that
+            if old:
+                return old
+            raise error from None
         facts["disabled"] = bool(old and old.facts["disabled"])
         facts["expires"] = time.time() + _RETRY_SECONDS
     encoded = snapshot.encode(facts, parts)

@@ -80,8 +80,9 @@ def _open_store() -> tuple[Store | None, Finding]:
     store = None
     try:
         store = Store(timeout=3)
-        if (verdict := store.value("PRAGMA quick_check(1)")) != "ok":
-            raise sqlite3.DatabaseError(verdict)
+        # Some releases of SQLite report NULLs that are not there, in tables without row ids.
+        if faults := [each for each in store.column("PRAGMA quick_check") if not each.startswith(("ok", "NULL value"))]:
+            raise sqlite3.DatabaseError(faults[0])
         with store.transaction():
             count = store.value("SELECT count(*) FROM events")
     except (sqlite3.Error, FrictionError, OSError) as error:

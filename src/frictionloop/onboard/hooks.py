@@ -45,7 +45,8 @@ def check(hosts: Sequence[str], where: Site) -> None:
                 raise FrictionError(f"{file} is a link to outside the project. Nothing was changed.")
 
 
-def install(hosts: Sequence[str], where: Site) -> list[Installed]:
+def install(hosts: Sequence[str], where: Site, elsewhere: bool = False) -> list[Installed]:
+    """`elsewhere` is for a temporary worktree, which must not change what git hides in the person's own."""
     check(hosts, where)
     done = []
     for host in hosts:
@@ -59,7 +60,7 @@ def install(hosts: Sequence[str], where: Site) -> list[Installed]:
         shared = site("project-shared", where.checkout)
         own = [each.file for each in done if each.file != installers()[each.host].settings_file(shared)]
         _keep_out_of_git(where.checkout, [*own, *(skill for each in done for skill in each.skills)])
-    elif where.scope == "project-shared":
+    elif where.scope == "project-shared" and not elsewhere:
         _keep_out_of_git(where.checkout, [], release=[skill for each in done for skill in each.skills])
     return done
 

@@ -17,7 +17,7 @@ NOTE = ".frictionloop/README.md"
 _NOTE_TEXT = Path(__file__).with_name("team_note.md")
 
 
-def set_up(hosts: Sequence[str], checkout: Path) -> list[str]:
+def set_up(hosts: Sequence[str], checkout: Path, elsewhere: bool = False) -> list[str]:
     """Write the files, and return their names."""
     if try_git(checkout, "rev-parse", "--git-dir") is None:
         raise FrictionError(f"A team's set-up is shared through git, and {checkout} is not a repository.")
@@ -26,7 +26,7 @@ def set_up(hosts: Sequence[str], checkout: Path) -> list[str]:
             raise FrictionError(f"{name} is a link to outside the project. Nothing was changed.")
     where = hooks.site("project-shared", checkout)
     hosts = [host for host in hosts if installers()[host].settings_file(where).is_relative_to(checkout)]
-    done = hooks.install(hosts, where)
+    done = hooks.install(hosts, where, elsewhere)
     allowed = [line for each in done for line in _allow_list(each, checkout)]
     ignores.write(checkout / ".gitignore", list(dict.fromkeys([*ignores.lines_in(checkout / ".gitignore"), *allowed])))
     if not (checkout / NOTE).exists():
@@ -39,7 +39,9 @@ def propose(hosts: Sequence[str], checkout: Path) -> PullRequest:
     """The same on a branch of its own. The person's checkout is not touched."""
 
     def edit(worktree: Path) -> Proposal:
-        return Proposal(set_up(hosts, worktree), "Set up friction capture", _NOTE_TEXT.read_text(encoding="utf-8"))
+        return Proposal(
+            set_up(hosts, worktree, elsewhere=True), "Set up friction capture", _NOTE_TEXT.read_text(encoding="utf-8")
+        )
 
     return open_pull_request(checkout, BRANCH, edit)
 

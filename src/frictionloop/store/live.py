@@ -1,6 +1,6 @@
 """Queries behind the hooks."""
 
-from frictionloop.model import Event
+from frictionloop.model import Event, stable_id
 from frictionloop.store import events
 from frictionloop.store.database import Store
 
@@ -11,9 +11,27 @@ def watch(store: Store, path: str, project: str, now: float) -> None:
     store.write("INSERT OR REPLACE INTO watched VALUES (?, ?, ?)", path, project, now)
 
 
-def watched_since(store: Store, since: float) -> list[str]:
-    store.write("DELETE FROM watched WHERE seen < ?", since)
+def watched(store: Store) -> list[str]:
     return store.column("SELECT path FROM watched")
+
+
+def note_heard(store: Store, event: Event) -> None:
+    store.write("INSERT OR IGNORE INTO heard VALUES (?, ?, ?, ?)", event.id, event.project, event.time, _opening(event))
+
+
+def event_heard_as(store: Store, id: str, session: str) -> Event | None:
+    """The event that a hook handed over under this id, whatever it is called now."""
+    for project, time, words in store.rows("SELECT project, time, words FROM heard WHERE id = ?", id):
+        span = (time - events.SAME_MESSAGE_SECONDS, time + events.SAME_MESSAGE_SECONDS)
+        nearby = events.select(store, "project = ? AND time BETWEEN ? AND ? AND session = ?", project, *span, session)
+        if same := {abs(event.time - time): event for event in nearby if _opening(event) == words}:
+            return same[min(same)]
+    return None
+
+
+def forget_before(store: Store, time: float) -> None:
+    store.write("DELETE FROM watched WHERE seen < ?", time)
+    store.write("DELETE FROM heard WHERE time < ?", time)
 
 
 def to_recall(store: Store, project: str, limit: int) -> list[Event]:
@@ -70,3 +88,7 @@ def conversations_since(store: Store, host: str, project: str | None, since: flo
     query = "SELECT count(*) FROM conversations WHERE host = ? AND project = coalesce(?, project) AND started > ?"
     count: int = store.value(query, host, project, since)
     return count
+
+
+def _opening(event: Event) -> str:
+    return stable_id(" ".join(event.quote.split())[:40])

@@ -186,3 +186,15 @@ def test_a_folder_that_is_no_repository(home):
     (home / "plain").mkdir()
     (home / "plain" / "Makefile").write_text("lint:\n", encoding="utf-8")
     assert [kind for _, kind, _ in found(home / "plain", "Run `make lint`, then `make ship`.\n")] == ["missing-script"]
+
+
+def test_a_path_written_from_inside_a_package_is_followed(project):
+    git(project, "mv", "web/src/main.ts", "web/src/index.ts")
+    commit_all(project)
+    assert found(project, "The web app starts in src/main.ts.\n")[0][2] == "`src/main.ts` is now `web/src/index.ts`."
+
+
+def test_a_lone_name_among_names_from_elsewhere_is_not_the_deleted_file(project):
+    git(project, "rm", "-q", "Taskfile.yml")
+    assert found(project, "- On the device: `Taskfile.yml`, `boot.json`.\n") == []
+    assert found(project, "- Tasks are in `Taskfile.yml`.\n") == [(1, "missing-path", "`Taskfile.yml` was deleted.")]

@@ -101,8 +101,7 @@ def list_rules(retired: bool, project: str | None, all_projects: bool, as_json: 
         here = locate(Path.cwd())
         in_repository = not project and not all_projects and os.path.exists(Path(here.checkout, ".git"))
         covered = here.project if in_repository else scope(store, project, all_projects)
-        problems = registry.in_force(store, registry.place_for(covered or "")).problems
-        rules = registry.listed(store, covered, retired)
+        rules, problems = registry.survey(store, covered, retired)
     rules.sort(
         key=lambda each: (bool(each.retired), each.project, each.origin == "hand-written", each.document, each.line)
     )

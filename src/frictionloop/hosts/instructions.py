@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Literal, Protocol
 
@@ -13,6 +14,7 @@ from frictionloop.hosts import parts
 MAX_FILE_BYTES = 2_000_000
 _IMPORT = re.compile(r"(?<!\S)@((?:\\ |[^\s`])+)")
 _IMPORT_DEPTH = 5
+_IMPORTS_FOLLOWED = 1000  # in one file
 
 
 class InstructionFile(Struct, frozen=True):
@@ -81,6 +83,10 @@ def front_matter(text: str) -> str:
 
 def import_names(text: str) -> Iterator[tuple[int, str]]:
     """Each `@path` outside code and comments, with the number of its line."""
+    return islice(_all_import_names(text), _IMPORTS_FOLLOWED)
+
+
+def _all_import_names(text: str) -> Iterator[tuple[int, str]]:
     if not _IMPORT.search(text):
         return
     from markdown_it import MarkdownIt

@@ -69,19 +69,26 @@ def place_for(project: str) -> Place:
 
 
 def listed(store: Store, project: str | None, retired: bool = False) -> list[Rule]:
+    return survey(store, project, retired)[0]
+
+
+def survey(store: Store, project: str | None, retired: bool = False) -> tuple[list[Rule], list[Problem]]:
     """The rules in force in a project, or in all, with the person's own. A project that is gone keeps its records.
 
     `retired` adds those that are not in force: the retired ones, and those of other branches.
     """
     found: dict[tuple[str, str], Rule] = {}
+    problems: list[Problem] = []
     projects = [project] if project else sorted({*known_projects(store), *stored.projects(store)})
     present = [each for each in projects if os.path.isabs(each) and os.path.isdir(each)]
     for place in [place_for(each) for each in present] or [Place(str(store.folder), str(store.folder))]:
-        found |= {(rule.project, rule.id): rule for rule in in_force(store, place).rules}
+        registry = in_force(store, place)
+        found |= {(rule.project, rule.id): rule for rule in registry.rules}
+        problems += registry.problems
     for rule in (record.rule for record in stored.select(store, "", *projects)):
         if retired or not (rule.retired or rule.project in ("", *present)):
             found.setdefault((rule.project, rule.id), rule)
-    return list(found.values())
+    return list(found.values()), list(dict.fromkeys(problems))
 
 
 def find(store: Store, prefix: str) -> Rule:

@@ -55,6 +55,9 @@ def read_all(checkout: Path, project: str) -> tuple[list[Rule], list[Problem]]:
     ids = rule_ids(checkout)
     if os.path.isdir(checkout / FOLDER) and not is_inside(checkout / FOLDER, checkout):
         problems.append(Problem(FOLDER, f"{FOLDER} is a link that leads out of the project, so it was not read."))
+    elif os.path.isdir(checkout / FOLDER):
+        misnamed = (f"{FOLDER}/{name}" for name in os.listdir(checkout / FOLDER) if name.endswith((".TOML", ".Toml")))
+        problems += [Problem(name, f"{name} was skipped: its name must end in .toml.") for name in misnamed]
     if len(ids) > MAX_RULES:
         message = f"{FOLDER} holds {len(ids):,} rules, and the limit is {MAX_RULES:,}. The rest were not read."
         problems.append(Problem(FOLDER, message))

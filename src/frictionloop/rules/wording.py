@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from unicodedata import normalize
 
 from frictionloop.errors import UsageError
 from frictionloop.kernel.features import words
@@ -48,7 +49,8 @@ def clean(text: str, what: str = "A rule") -> str:
 
 def key(text: str) -> str:
     """The same for wordings that differ only in case, emphasis, spacing or the final stop."""
-    return " ".join(re.sub(r"\*\*|__|`", "", text).split()).casefold().rstrip(".!;。")
+    plain = re.sub(r"\*\*|__|`|^[-*+]\s", "", normalize("NFC", text))
+    return " ".join(plain.split()).casefold().rstrip(".!;。")
 
 
 @lru_cache(maxsize=8192)

@@ -12,6 +12,7 @@ from frictionloop.rules.history import PLAIN_LOG
 _UNCOMMITTED = ""
 _MOST_FILES = 200_000  # in a folder that is no repository
 _RENAMES_FOLLOWED = 10
+_MOST_ENDINGS = 200
 
 
 class Tree:
@@ -77,6 +78,16 @@ class Tree:
             fates |= {path: name if name and self.has(name) else "" for path, name in names.items()}
             names = {path: name for path, name in names.items() if name and not fates[path]}
         return fates
+
+    def former_files_ending(self, endings: Collection[str]) -> dict[str, str]:
+        """For each ending that fits just one file removed in the past year, that file. Older history is too slow."""
+        if not endings:
+            return {}
+        specs = "".join(f":(glob)**/{ending}\n" for ending in list(endings)[:_MOST_ENDINGS])
+        log = self._log("--diff-filter=D", "--since=1.year", "--stdin", stdin=f"HEAD\n--\n{specs}")
+        removed = {*self._removed_by(_UNCOMMITTED), *(name for _, names in log for name in names)}
+        fitting = {ending: [name for name in removed if name.endswith(f"/{ending}")] for ending in endings}
+        return {ending: names[0] for ending, names in fitting.items() if len(names) == 1}
 
     def former_texts(self, patterns: Iterable[str], word: str) -> list[str]:
         """Files of those names as they were at the last commit, and before the last few changes to that word."""

@@ -103,6 +103,9 @@ def test_a_blocked_command_does_not_run(start, fl, repo, store, host, scope, opt
     client.ask("go", *options)
     assert not (repo / "banned").exists() and (repo / "allowed").exists()
     assert rule["id"] in client.sent()
+    opening = json.dumps(next(request for request in client.requests() if request.get("tools") or host == "codex"))
+    assert "- Do not make empty files." in opening and "update-context-docs" in opening
+    assert "from frictionloop" not in opening  # the rule came through its instruction file, and was not recalled
     settle()
     assert store.column("SELECT outcome FROM actions ORDER BY time") == ["blocked", "ok"]
 

@@ -41,6 +41,10 @@ def said(steps):
     return {step.id: step.text for step in steps if isinstance(step, Turn)}
 
 
+def sort_keys(lines):
+    return "".join(json.dumps(json.loads(line), sort_keys=True) + "\n" for line in lines.splitlines()).encode()
+
+
 def timeless(steps):
     return [msgspec.structs.replace(step, time=0) for step in steps]
 
@@ -124,8 +128,8 @@ def test_a_bookmark_holds_no_conversation_text(host, files):
 
 @pytest.mark.parametrize(
     "resave",
-    [lambda data: data.replace(b"\n", b"\r\n"), lambda data: b"\xef\xbb\xbf" + data, lambda data: data.rstrip()],
-    ids=["CRLF", "BOM", "no final newline"],
+    [lambda data: data.replace(b"\n", b"\r\n"), lambda data: b"\xef\xbb\xbf" + data, bytes.rstrip, sort_keys],
+    ids=["CRLF", "BOM", "no final newline", "other key order"],
 )
 @for_json_lines
 def test_a_file_saved_another_way_says_the_same(host, files, resave):

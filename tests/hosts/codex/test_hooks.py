@@ -63,6 +63,14 @@ def test_hooks_that_were_never_approved_are_said_to_be(fl, home, repo):
     assert "you have not trusted our hooks yet" in report and "never" in report
 
 
+def test_a_config_that_cannot_be_parsed_is_named_as_the_cause(home, repo):
+    site = Site("user", repo, home / "frictionloop-hook")
+    installer.install(site)
+    (home / ".codex" / "config.toml").write_text('model = "x"\n[hooks\n', encoding="utf-8")
+    [finding] = installer.findings(site)
+    assert "config.toml" in finding.detail and "line 2" in finding.detail
+
+
 def test_the_override_file_takes_the_place_of_the_usual_one(repo):
     for name in ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md"):
         (repo / name).write_text("- @CLAUDE.md\n", encoding="utf-8")

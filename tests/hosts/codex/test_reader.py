@@ -102,7 +102,7 @@ def test_compressing_and_archiving_a_rollout_changes_no_count(home, store):
     assert scan(store).new_events
     archived = home / ".codex" / "archived_sessions" / f"{REFUSAL.name}.zst"
     archived.parent.mkdir()
-    archived.write_bytes(zstandard.compress(plain.read_bytes()))
+    archived.write_bytes(b"".join(map(zstandard.compress, plain.read_bytes().splitlines(keepends=True))))
     plain.unlink()
     report = scan(store)
     assert (report.files_read, report.new_events) == (1, 0)

@@ -24,16 +24,16 @@ def hook(repo):
     settle()
 
 
-def transcript(home, *commands):
+def transcript(home, *commands, prompt="show the diff"):
     calls = [{"type": "tool_use", "name": "Shell", "input": {"command": command}} for command in commands]
     rows = [
-        {"role": "user", "message": {"content": "<user_query>show the diff</user_query>"}},
+        {"role": "user", "message": {"content": f"<user_query>{prompt}</user_query>"}},
         {"role": "assistant", "message": {"content": calls}},
     ]
     write_lines(home / ".cursor" / "projects" / "gone" / "agent-transcripts" / "one" / "one.jsonl", rows)
 
 
-def test_a_stumble_is_put_together_from_hooks_and_the_transcript(hook, home, repo, store):
+def test_a_stumble_is_put_together_from_hooks_and_the_transcript(hook, fl, home, repo, store):
     wrong, right = "gh pr diff --stat", "gh pr diff --name-only"
     hook("beforeSubmitPrompt", prompt="show the diff")
     printed = "unknown flag: --stat (postgres://demo:fakepw@db.invalid/x)"
@@ -48,8 +48,18 @@ def test_a_stumble_is_put_together_from_hooks_and_the_transcript(hook, home, rep
     assert (project, signature, fix) == (str(repo), wrong, right)
     kept = json.dumps(journal.notes("one"))
     assert not [private for private in ("fakepw", "dev@example.com", "show the diff", "gh pr") if private in kept]
-    journal.forget("one")
+    fl("forget", "--project", repo, "--yes")
     assert journal.notes("one") == []
+
+
+def test_a_correction_seen_by_the_hook_and_then_in_the_transcript_is_one_event(hook, home, store):
+    hook("beforeSubmitPrompt", prompt=CORRECTION)
+    assert "never pip" in hook("beforeSubmitPrompt", prompt="fl:y", generation_id="second")["user_message"]
+    transcript(home, prompt=CORRECTION)
+    hook("stop.completed")
+    settle()
+    scan(store)
+    assert store.rows("SELECT host, origin, verdict FROM events") == [("cursor", "transcript", "yes")]
 
 
 def test_nothing_is_noted_after_an_opt_out(hook, monkeypatch):

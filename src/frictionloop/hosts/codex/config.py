@@ -27,6 +27,15 @@ def is_trusted(checkout: Path) -> bool:
     return any(setting("projects", str(folder), "trust_level") == "trusted" for folder in folders)
 
 
+def syntax_error() -> str:
+    """Why the person's file cannot be parsed; "" if it can."""
+    try:
+        tomllib.loads(peek(config_file()))
+    except tomllib.TOMLDecodeError as error:
+        return str(error)
+    return ""
+
+
 def _value(file: Path, keys: tuple[str, ...]) -> Any:
     try:
         value: Any = tomllib.loads(peek(file))

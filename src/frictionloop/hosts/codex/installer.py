@@ -4,7 +4,7 @@ from pathlib import Path
 
 from frictionloop.hosts.codex import home, trust
 from frictionloop.hosts.codex.codec import MOMENTS
-from frictionloop.hosts.codex.config import config_file, is_trusted, setting
+from frictionloop.hosts.codex.config import config_file, is_trusted, setting, syntax_error
 from frictionloop.hosts.hook_file import TIMEOUT_SECONDS, HookFile, hook_command
 from frictionloop.hosts.installer import Finding, Site
 from frictionloop.hosts.settings import SettingsFile
@@ -43,6 +43,8 @@ def findings(site: Site) -> list[Finding]:
     statuses = {event: trust.status(settings, event, command) for event, command in our_commands(settings).items()}
     if not statuses:
         return []
+    if error := syntax_error():
+        return [Finding("settings", "problem", f"{config_file()}: {error}", "Correct it. Codex cannot start on it.")]
     if setting("features", "hooks", checkout=site.checkout) is False:
         return [Finding("hooks on", "problem", "switched off", f"Remove `hooks = false` from {config_file()}.")]
     if site.scope != "user" and not is_trusted(site.checkout):

@@ -9,7 +9,8 @@ from frictionloop.hosts.protocol import Bookmark
 from frictionloop.model import Conversation
 
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
-_HEADER = rb'"type":\s*"session_meta"|^\W*"id":\s*"[\w-]+",\s*"timestamp":\s*"[^"]*",\s*"(?:instructions|git)"'
+_HEADER = rb'"type":\s*"session_meta"'
+_BARE_HEADER = rb'(?=.*"id":)(?=.*"timestamp":)(?=.*"(?:instructions|git)":)(?!.*"type":)'
 
 
 def roots() -> list[Path]:
@@ -29,7 +30,8 @@ def recognises(path: Path, head: bytes) -> bool:
                 head = file.read(len(head) + 4096)
         except zstandard.ZstdError:
             return False
-    return re.search(_HEADER, head.partition(b"\n")[0]) is not None
+    first_line = head.partition(b"\n")[0]
+    return bool(re.search(_HEADER, first_line) or re.match(_BARE_HEADER, first_line))
 
 
 def read(path: Path, bookmark: Bookmark) -> Iterator[Conversation]:

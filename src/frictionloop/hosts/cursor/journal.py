@@ -13,7 +13,7 @@ from frictionloop.kernel.system import data_home, native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Mapping
     from typing import Any
 
 _KEPT_SECONDS = 30 * 86400
@@ -54,32 +54,44 @@ def append(session: str, note: "Mapping[str, Any]") -> None:
 
 
 def notes(session: str) -> "list[dict[str, Any]]":
-    found = []
-    for line in hook_files.read(_path(session)).splitlines() if hook_files.stamp(_path(session))[1] else ():
-        try:
-            found.append(loads(line.decode()))
-        except ValueError:  # cut short by a full disk
-            continue
-    return [note for note in found if isinstance(note, dict)]
+    return _notes_in(_path(session))
 
 
 def forget(session: str) -> None:
     hook_files.discard(_path(session))
 
 
-def forget_all() -> None:
-    prune(kept_seconds=-1)
+def forget_folders(is_forgotten: "Callable[[str], bool]") -> None:
+    """Delete the journals of conversations in those folders, and any that name no folder."""
+    for path in _paths():
+        folders = {note["folder"] for note in _notes_in(path) if note.get("folder")}
+        if not folders or any(map(is_forgotten, folders)):
+            hook_files.discard(path)
 
 
-def prune(kept_seconds: float = _KEPT_SECONDS) -> None:
-    folder = f"{data_home()}/journals"
-    for name in native.listdir(folder) if hook_files.stamp(folder)[0] else ():
-        if hook_files.age(f"{folder}/{name}") > kept_seconds:
-            hook_files.discard(f"{folder}/{name}")
+def prune() -> None:
+    for path in _paths():
+        if hook_files.age(path) > _KEPT_SECONDS:
+            hook_files.discard(path)
 
 
 def _path(session: str) -> str:
     return f"{data_home()}/journals/{hook_files.key(session)}"
+
+
+def _paths() -> list[str]:
+    folder = f"{data_home()}/journals"
+    return [f"{folder}/{name}" for name in native.listdir(folder)] if hook_files.stamp(folder)[0] else []
+
+
+def _notes_in(path: str) -> "list[dict[str, Any]]":
+    found = []
+    for line in hook_files.read(path).splitlines() if hook_files.stamp(path)[1] else ():
+        try:
+            found.append(loads(line.decode()))
+        except ValueError:  # cut short by a full disk
+            continue
+    return [note for note in found if isinstance(note, dict) and "turn" in note]
 
 
 def _safe_excerpt(output: str) -> str:

@@ -8,7 +8,12 @@ from frictionloop.hosts.cursor import home
 from frictionloop.hosts.protocol import Bookmark
 from frictionloop.model import Conversation
 
-_START = rb'\W*(?:role":\s*"(?:user|assistant)",\s*"message"|type":\s*"turn_ended"|user:\s(?s:.*)<user_query>)'
+_STARTS = (
+    rb'role":\s*"(?:user|assistant)",\s*"message"',
+    rb'message":\s*\{\s*"content":.*\},\s*"role":\s*"(?:user|assistant)"\s*\}',
+    rb'type":\s*"turn_ended"',
+    rb"user:\s(?s:.*)<user_query>",
+)
 
 
 def roots() -> list[Path]:
@@ -24,7 +29,7 @@ def find(root: Path) -> Iterator[Path]:
 
 
 def recognises(path: Path, head: bytes) -> bool:
-    return re.match(_START, head) is not None
+    return any(re.match(rb"\W*" + start, head) for start in _STARTS)
 
 
 def read(path: Path, bookmark: Bookmark) -> Iterator[Conversation]:

@@ -1,6 +1,5 @@
 """Where Gemini CLI keeps its chats, and how to know one."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,7 +7,7 @@ from frictionloop.hosts.gemini import home
 from frictionloop.hosts.protocol import Bookmark
 from frictionloop.model import Conversation
 
-_HEADER = rb'(?s)\W*(?=.{0,500}sessionId")(?=.{0,500}"(?:projectHash|startTime)")'
+_HEADER_KEYS = (b'"sessionId"', b'"projectHash"', b'"startTime"', b'"lastUpdated"', b'"messages"')
 
 
 def roots() -> list[Path]:
@@ -20,7 +19,8 @@ def find(root: Path) -> Iterator[Path]:
 
 
 def recognises(path: Path, head: bytes) -> bool:
-    return re.match(_HEADER, head) is not None
+    start = head[:500].lstrip(b"\xef\xbb\xbf \r\n")
+    return start.startswith(b"{") and sum(key in start for key in _HEADER_KEYS) >= 2
 
 
 def read(path: Path, bookmark: Bookmark) -> Iterator[Conversation]:

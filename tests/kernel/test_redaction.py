@@ -33,6 +33,7 @@ def test_each_pattern_masks_its_example(name, text, secret):
         "the token count is wrong, and the password field should be hidden",
         "sorted(rows, key=name)",
         "max_tokens=4096",
+        "def login(password: str, token=None): connect(token=self.token, secret=getenv(name))",
         "open OAuth2AuthorizationServerConfigurationProperties.java",
         "git clone ssh://git@example.invalid/shop.git",
         "use the task-scheduler-with-a-very-long-name, and pin the version",

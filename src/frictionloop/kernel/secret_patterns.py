@@ -8,6 +8,11 @@ no scanner takes this file for a leak. Every repeat is bounded or possessive: th
 _VALUE = r"""(?:"(?![$<])([^"\n]{1,400})"|'(?![$<])([^'\n]{1,400})'|\\?["']?(?![$<{=-])([^\s"'`\\&;]++))"""
 # For where ordinary words also stand: the value has a digit, or is too long to be a word.
 _ODD_VALUE = r"""["'`]?(?![$<{/])((?=[^\s"'`]{0,80}?\d)[^\s"'`,;]{6,}+|[\w+/=-]{20,}+)"""
+# What code puts after such a name: a type, a constant, or an expression such as `self.token` or `getenv(`.
+_NOT_CODE = (
+    r"(?!(?:str|string|bool|boolean|int|none|null|nil|true|false|undefined|required|optional|password|token|secret)"
+    r"(?![\w!@#$%^*.-])|(?:self|this|os|process|settings|config|args|state)\.[a-z_]|[a-z_.]{1,40}\()"
+)
 _PASSWORD = r"(?:pass(?:word|wd|phrase|code)|wachtwoord)"
 _KEY = r"(?:api|access|secret|private|signing|encryption|license|account|master|auth|app|client|session)[_ -]?key"
 _NAME = rf"(?:{_PASSWORD}|secret|token|credentials?|{_KEY})"
@@ -45,14 +50,19 @@ PATTERNS: list[tuple[str, tuple[str, ...], str, str]] = [
         rf"(?:_(?!PATH|FILE|DIR|NAME|URL)[A-Z0-9]{{1,12}}){{0,2}} ?= ?{_VALUE}",
         "DEMO_PIN=«000111» ./deploy",
     ),
-    ("assignment", (*_NAME_HINTS, "pwd="), rf"(?i)(?:{_NAME}|;pwd)(?:=| = (?=[\"'])){_VALUE}", "?api_key=«abc»&x=1"),
+    (
+        "assignment",
+        (*_NAME_HINTS, "pwd="),
+        rf"(?i)(?:{_NAME}|;pwd)(?:=| = (?=[\"'])){_NOT_CODE}{_VALUE}",
+        "?api_key=«abc»&x=1",
+    ),
     (
         "quoted field",
         _NAME_HINTS,
         rf"""(?i){_NAME}\\?["']? ?(?::|=>) ?\\?["'](?![$<])([^"'\n\\]{{1,400}})""",
         '{"password": "«two words»"}',
     ),
-    ("password field", ("pass", "wachtwoord"), rf"(?i){_PASSWORD}: ?{_VALUE}", "password: «hunter»"),
+    ("password field", ("pass", "wachtwoord"), rf"(?i){_PASSWORD}: ?+{_NOT_CODE}{_VALUE}", "password: «hunter»"),
     (
         "named in a sentence",
         _NAME_HINTS,

@@ -50,6 +50,8 @@ def performed(item: Payload, id: str, time: float) -> list[Action]:
     if item.changes is not None:
         changes = [each for path, change in item.changes.items() for each in _file_changes(path, change)]
         return file_actions(id, time, "apply_patch", changes)
+    if not item.command:
+        return []
     action = _shell(id, time, _command_line(item.command), _folder(item.cwd or ""))
     action.by_person = item.source == "user_shell"
     return [action]

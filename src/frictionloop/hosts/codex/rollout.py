@@ -184,11 +184,9 @@ class _Thread:
         if call == self.note("last answered"):
             return
         asked = self.waiting.pop(call, [])
-        actions = calls.performed(item, self._id(call), self.time)
+        actions = calls.performed(item, self._id(call), self.time) or asked
         if not asked:
             self._cross_off(actions)
-        elif item.command is None and item.changes is None:
-            actions = asked
         self._finish(actions, calls.item_outcome(item), item.aggregated_output or item.stderr or "")
 
     def _cross_off(self, done: list[Action]) -> None:

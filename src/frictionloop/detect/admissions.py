@@ -8,8 +8,7 @@ from frictionloop.model import Reply
 from frictionloop.phrasing import clipped
 
 _EXAMINED_CHARS = 1500
-_HINTS = ("ssum", "istake", " wrong", "I thought", " uses ")
-_OTHER_HINTS = ("aan dat", "aangenomen", "以为", "以為", "假设", "勘違い", "思い込", "착각", "잘못 가정")
+_CJK_HINTS = ("以为", "以為", "假设", "勘違い", "思い込", "착각", "잘못 가정")
 _ADMISSION = re.compile(
     r"\bI(?:'d| had| was)? (?:(?:wrongly|incorrectly|mistakenly) assum|assum(?:ed|ing)\b.{3,120}?\b(?:but|however)\b)"
     r"|\b[Mm]y (?:\w+ )?assumption\b.{0,100}?\b(?:was|is) (?:wrong|incorrect|off|mistaken)"
@@ -24,8 +23,7 @@ _SENTENCE_END = re.compile(r"[.!?](?:\s|$)|[。！？\n]")
 
 def notice(reply: Reply, exchange: Exchange, findings: Findings) -> None:
     text = reply.text[:_EXAMINED_CHARS]
-    hints = _HINTS if text.isascii() else _HINTS + _OTHER_HINTS
-    if not (any(map(text.__contains__, hints)) or "aan dat" in text) or not (admitted := _ADMISSION.search(text)):
+    if not _has_hint(text) or not (admitted := _ADMISSION.search(text)):
         return
     exchange.judge_open_turn(findings)
     if exchange.complained and not exchange.said:  # it answers the person's correction, which is the event
@@ -35,3 +33,12 @@ def notice(reply: Reply, exchange: Exchange, findings: Findings) -> None:
     quote = clipped(reply.text[start : end.end() if end else None], QUOTE_CHARS)
     fields = {"kind": "mistake", "source": "tool", "confidence": "medium", "quote": quote}
     findings.add(findings.event(f"{reply.id}#admission", reply.time, **fields))
+
+
+def _has_hint(text: str) -> bool:
+    """Every message of the agent's comes through here, and nearly all stop here."""
+    if "ssum" in text or "I was wrong" in text or "I thought" in text or "Ik " in text:
+        return True
+    if " uses " in text and ("project" in text or "repo" in text or "codebase" in text):
+        return True
+    return not text.isascii() and any(map(text.__contains__, _CJK_HINTS))

@@ -21,8 +21,7 @@ _ASKS = re.compile(
     r"\b(?:revert|undo|roll ?back|restore|(?:put|change|move|take|roll) (?:\w+ ){1,3}back|rename"
     r"|(?:remove|delete|drop|scrap|discard|get rid of) (?:that|it|this|those|these|the (?:\w+ )?file|\S+\.\w+)"
     r"|terug|ongedaan|verwijder|hernoem)"
-    r"|撤销|撤銷|回滚|还原|還原|改回|删掉|刪掉|删除|重命名|戻して|取り消|消して|削除して|リネーム|되돌|원복|롤백|삭제|지워",
-    re.IGNORECASE,
+    r"|撤销|撤銷|回滚|还原|還原|改回|删掉|刪掉|删除|重命名|戻して|取り消|消して|削除して|リネーム|되돌|원복|롤백|삭제|지워"
 )
 _MAY_UNDO = re.compile(r"\b(?:restore|checkout|revert|reset|rm|mv|unlink|trash)\b")
 
@@ -45,7 +44,7 @@ class Work(Struct):
 
 
 def asks_for_undo(text: str) -> bool:
-    return _ASKS.search(text) is not None
+    return _ASKS.search(text.lower()) is not None
 
 
 def notice(action: Action, result: Result, work: Work, exchange: "Exchange", findings: Findings) -> None:
@@ -59,18 +58,20 @@ def notice(action: Action, result: Result, work: Work, exchange: "Exchange", fin
     if action.kind == "other":
         return
     work.actions_this_turn += 1
-    may_be_asked = exchange.open or exchange.request
-    if work.actions_this_turn <= _PROMPT_ACTIONS and may_be_asked and _undoes(action, work.changes, work):
+    if work.actions_this_turn <= _PROMPT_ACTIONS and _undoes(action, work.changes, work):
         exchange.judge_open_turn(findings)
-        if request := exchange.request:
-            certain = exchange.request_is_explicit or request.confidence == "high"
+        request = exchange.request
+        if request and ((explicit := asks_for_undo(request.quote)) or exchange.corrected):
+            certain = explicit or request.confidence == "high"
             request.kind, request.action = "undo", described(action)
             request.confidence = "high" if certain else "medium"
             findings.add(request)
     if action.kind == "shell":
         work.committed = work.committed or "git commit" in action.command
     elif action.kind != "delete":
-        work.changes.append(Change(_normal(action.path, action.cwd), action.old, action.new, result.created, work.turn))
+        work.changes.append(
+            Change(shell.within(action.cwd, action.path), action.old, action.new, result.created, work.turn)
+        )
         del work.changes[:-_REMEMBERED_CHANGES]
 
 
@@ -79,16 +80,16 @@ def _undoes(action: Action, changes: list[Change], work: Work) -> bool:
         return False
     # The agent's own action must undo what it did before the person spoke; the person's may undo anything.
     latest = work.turn if action.by_person else work.turn - 1
-    earlier = [change for change in changes if change.turn <= latest]
-    new_files = {change.path for change in earlier if change.created and change.turn == latest}
-    if action.kind == "shell":
-        touched = {change.path for change in earlier}
-        commands = shell.parse(action.command) if touched or work.committed else []
-        return any(_command_undoes(each, action.cwd, touched, new_files, work.committed) for each in commands)
-    path = _normal(action.path, action.cwd)
+    if action.kind == "edit":
+        path = shell.within(action.cwd, action.path)
+        reversals = (c for c in changes if c.new == action.old and c.old == action.new and c.path == path)
+        return action.old != action.new and any(change.turn <= latest for change in reversals)
+    new_files = {_normal(change.path, "") for change in changes if change.created and change.turn == latest}
     if action.kind == "delete":
-        return path in new_files
-    return action.old != action.new and any((c.path, c.old, c.new) == (path, action.new, action.old) for c in earlier)
+        return _normal(action.path, action.cwd) in new_files
+    touched = {_normal(change.path, "") for change in changes if change.turn <= latest}
+    commands = shell.parse(action.command) if touched or work.committed else []
+    return any(_command_undoes(each, action.cwd, touched, new_files, work.committed) for each in commands)
 
 
 def _command_undoes(command: shell.Command, cwd: str, touched: set[str], new_files: set[str], committed: bool) -> bool:

@@ -43,9 +43,9 @@ class Exchange(Struct):
     last_change: Action | None = None
     refused_action: str = ""
     interrupted: bool = False
-    # The last turn as an event, if work that is undone next would be undone at its request.
+    # The last turn as an event, in case work is undone at its request.
     request: Event | None = None
-    request_is_explicit: bool = False
+    corrected: bool = False
     complained: bool = False
 
     def acted(self, action: Action) -> None:
@@ -91,11 +91,13 @@ class Exchange(Struct):
         self.open = OpenTurn(turn, self.count, ending(self.said, _CONTEXT_CHARS), tools, action, self.interrupted)
         self.count += 1
         self.said, self.actions, self.last_change, self.interrupted = "", [], None, False
-        self.request, self.request_is_explicit, self.complained = None, False, False
+        self.request, self.corrected, self.complained = None, False, False
 
     def pause(self, findings: Findings) -> None:
         self.judge_open_turn(findings)
         self.said = ending(self.said, _CONTEXT_CHARS)
+        if self.request and not (self.corrected or asks_for_undo(self.request.quote)):
+            self.request = None
         self.actions = [replace(each, command=clipped(each.command, ACTION_CHARS)) for each in self.actions]
 
     def judge_open_turn(self, findings: Findings) -> None:
@@ -129,10 +131,7 @@ class Exchange(Struct):
         self.complained = judged.friction
         if self.request and self.request.kind == "undo":
             event.kind, event.confidence, event.action = "undo", self.request.confidence, self.request.action
-        self.request_is_explicit = asks_for_undo(event.quote)
-        self.request = (
-            event if self.request_is_explicit or judged.kind == "correction" or event.kind == "undo" else None
-        )
+        self.request, self.corrected = event, judged.kind == "correction"
         if event.kind != "none":
             findings.add(event)
         elif question := question_answered(context.said, turn.text):

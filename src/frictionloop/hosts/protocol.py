@@ -1,6 +1,7 @@
 """What a history reader provides. Readers only translate: pairing, detection and storage are shared."""
 
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Protocol
 
@@ -40,5 +41,6 @@ class Reader(Protocol):
         """
 
 
+@cache
 def readers() -> dict[str, Reader]:
     return parts("reader")

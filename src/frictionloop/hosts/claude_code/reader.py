@@ -16,7 +16,7 @@ from frictionloop.model import Conversation, Reply, Step, Turn, stable_id
 
 _RECORD = Decoder(Record)
 _OURS = re.compile(
-    rb'"(?:parentUuid|isSidechain|leafUuid)"|"message": ?\{"role": ?"(?:user|assistant)".*"sessionId"'
+    rb'"(?:isSidechain|leafUuid)"|"message": ?\{"role": ?"(?:user|assistant)".*"sessionId"'
     rb'|"type": ?"(?:queue-operation|file-history-snapshot|permission-mode|last-prompt|ai-title|custom-title)"'
     rb'|"type": ?"(?:user|assistant)",[^\n]{0,600}"message": ?\{'
 )
@@ -36,7 +36,7 @@ def find(root: Path) -> Iterator[Path]:
 
 
 def recognises(path: Path, head: bytes) -> bool:
-    return path.suffix != ".json" and b"\0" not in head[:100] and _OURS.search(head) is not None
+    return path.suffix != ".json" and b"\0" not in head[:100] and (b'"parentUuid"' in head or bool(_OURS.search(head)))
 
 
 def read(path: Path, bookmark: Bookmark) -> Iterator[Conversation]:

@@ -78,10 +78,11 @@ def action_of(record: Record, call: Block, time: float) -> Action:
 
 def _result(record: Record, block: Block, id: str, time: float) -> list[Step]:
     if not block.is_error:
-        # A short success may be a failure that a pipe hid. A long one is never worth decoding.
-        output = text_of(block.content) if len(block.content) <= OUTPUT_CHARS else ""
         details = memoryview(record.tool_use_result)[:16].tobytes()
-        created = details == b'{"type":"create"' or output.startswith("File created")
+        # A command's short success may be a failure that a pipe hid. No other success is worth decoding.
+        may_be_a_command = details.startswith((b'{"stdout"', b"null"))
+        output = text_of(block.content) if may_be_a_command and len(block.content) <= OUTPUT_CHARS else ""
+        created = details.startswith((b'{"type":"create"', b'{"type": "create')) or output.startswith("File created")
         steps: list[Step] = [Result(id, time, block.tool_use_id, "ok", output, created)]
         if details.startswith(b'{"questions"'):
             steps += _answers(record.tool_use_result, id, time)

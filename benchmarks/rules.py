@@ -1,4 +1,7 @@
-"""`fl rule list`, `fl lint` and `fl rule add` with 200 rules, and at the limit of 2,000."""
+"""`fl rule list`, `fl lint` and `fl rule add` with 200 rules, and at the limit of 2,000.
+
+python benchmarks/rules.py
+"""
 
 import sys
 from contextlib import chdir

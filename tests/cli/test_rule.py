@@ -15,6 +15,8 @@ def test_a_rule_from_adding_to_retiring(fl, repo):
     assert [rule["origin"] for rule in fl.json("rule", "list")] == ["added", "hand-written"]
     shown = fl("rule", "show", added["id"][:5]).stdout
     assert "AGENTS.md:4" in shown and "pip install" in shown and "too early to tell" in shown.lower()
+    fl("rule", "pause", added["id"])
+    assert "paused" in fl("rule", "list").stdout
     assert "-- Use uv, not pip." in fl("rule", "retire", added["id"]).stdout
     assert git(repo, "status", "--porcelain") == ""
     assert fl.json("rule", "show", added["id"])["retired_because"] == "you retired it"

@@ -149,3 +149,12 @@ def test_secrets_reach_neither_the_wording_nor_the_check(store, repo):
     rule = add(store, repo, f"Never run `{command}`.", example=command, signature=command)
     written = (repo / "AGENTS.md").read_bytes() + (repo / rule_files.file_name(rule.id)).read_bytes()
     assert b"./deploy" in written and b"000111" not in written and b"fake-abc123" not in written
+
+
+def test_a_hand_written_rule_is_found_by_its_words_in_a_checkout_with_other_lines(store, repo, home):
+    commit(repo, {"AGENTS.md": DOCUMENT})
+    git(repo, "worktree", "add", "-q", "-b", "pr", str(home / "pr"))
+    commit(home / "pr", {"AGENTS.md": "# Shop\n\n- Test it all.\n- Keep functions short.\n"})
+    (rule,) = holding(store, repo).values()
+    planned = edits.plan(locate(home / "pr"), update=[replace(rule, text="Stay under 40 lines.")])
+    assert planned.changes[0].after == b"# Shop\n\n- Test it all.\n- Stay under 40 lines.\n"

@@ -41,6 +41,7 @@ def without(text, wording):
 @example("---\na: b\n---", "")
 @example("# Learned rules\n", "")
 @example("```\nnever closed\n", "")
+@example("---\n---\n\n\n```\n", "")
 def test_add_then_retire_restores_any_markdown(text, sample):
     assert without(splice.insert(text, RULE, sample), RULE) == text
 

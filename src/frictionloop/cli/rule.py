@@ -1,6 +1,7 @@
 """fl rule"""
 
 import os
+import time
 from pathlib import Path
 
 import click
@@ -16,7 +17,7 @@ from frictionloop.rules import edits, registry
 from frictionloop.rules.caps import DocumentFull
 from frictionloop.rules.placement import reach_notes
 from frictionloop.rules.plans import Plan
-from frictionloop.store import Store, events
+from frictionloop.store import Store, checks, events
 
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show the diff, and write nothing.")
 
@@ -102,6 +103,7 @@ def list_rules(retired: bool, project: str | None, all_projects: bool, as_json: 
         in_repository = not project and not all_projects and os.path.exists(Path(here.checkout, ".git"))
         covered = here.project if in_repository else scope(store, project, all_projects)
         rules, problems = registry.survey(store, covered, retired)
+        paused = {key for key, until in checks.pauses(store).items() if until > time.time()}
     rules.sort(
         key=lambda each: (bool(each.retired), each.project, each.origin == "hand-written", each.document, each.line)
     )
@@ -110,7 +112,7 @@ def list_rules(retired: bool, project: str | None, all_projects: bool, as_json: 
     if as_json:
         print_json([as_data(each) for each in rules])
     elif rules:
-        show_table(rules, with_project=covered is None)
+        show_table(rules, paused, with_project=covered is None)
     else:
         say("No rules yet. `fl review` drafts them from your history, and `fl rule add` writes one.")
 

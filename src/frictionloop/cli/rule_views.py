@@ -1,6 +1,6 @@
 """How `fl rule` prints rules and edits."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import msgspec
 
@@ -24,9 +24,11 @@ def show_diff(diff: str) -> None:
         say((line, next((style for start, style in _DIFF_STYLES.items() if line.startswith(start)), "")))
 
 
-def show_table(rules: Sequence[Rule], with_project: bool) -> None:
+def show_table(rules: Sequence[Rule], paused: Collection[tuple[str, str]], with_project: bool) -> None:
     header = ["id", "project", "mode", "where", "rule"]
-    rows = [[r.id, project_name(r.project or "(yours)"), _state(r), _where(r, short=True), r.text] for r in rules]
+    rows = [
+        [r.id, project_name(r.project or "(yours)"), _state(r, paused), _where(r, short=True), r.text] for r in rules
+    ]
     for row in [] if with_project else [header, *rows]:
         del row[1]
     table(header, rows)
@@ -78,9 +80,11 @@ def show_ways_to_make_room(full: DocumentFull, rules: Sequence[Rule]) -> None:
     say("  or add ", ("--over-cap", "code"), ", or raise max_lines under [rules] in config.toml.", err=True)
 
 
-def _state(rule: Rule) -> str:
+def _state(rule: Rule, paused: Collection[tuple[str, str]]) -> str:
     if rule.retired:
         return "retired"
+    if (rule.project, rule.id) in paused:
+        return "paused"
     return rule.mode + "*" * bool(rule.reworded_from) if rule.check else "advice"
 
 

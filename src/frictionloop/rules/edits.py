@@ -84,7 +84,7 @@ def plan(
     update = list(update)
     here = {rule.id: rule for rule in registry.in_force(None, place).rules} if update or retired else {}
     for rule in update:
-        written = here.get(rule.id) or _at_its_line(place, rule)
+        written = here.get(rule.id) or _at_its_line(rule)
         text = rule.text if written and written.text == rule.text else clean(rule.text)
         # A check or a mode is for the whole team, so a hand-written rule gets a rule file with its first change.
         origin = "added" if rule.origin == "hand-written" else rule.origin
@@ -188,14 +188,14 @@ def _personal_files(place: Place) -> set[Path]:
     return loaded | {Path(os.path.realpath(path)) for path in usual if path}
 
 
-def _at_its_line(place: Place, rule: Rule) -> Rule | None:
-    """A rule with no rule file, in the words of the line where the registry found it."""
-    path = Path(rule.document) if rule.personal else team_document(place.checkout, rule.document)
-    items = read_items(path, rule.document)
-    item = next((each for each in items if each.text == rule.text), None)
-    if item is None and (rule.personal or rule.origin == "hand-written"):
-        item = next((each for each in items if each.line == rule.line), None)
-    return replace(rule, text=item.text) if item else None
+def _at_its_line(rule: Rule) -> Rule | None:
+    """A rule with no rule file, in the words that it has now. Its line number is the checkout at hand's."""
+    if not rule.personal and rule.origin != "hand-written":
+        return None
+    checkout = registry.place_for(rule.project).checkout
+    items = read_items(Path(rule.document) if rule.personal else team_document(checkout, rule.document), rule.document)
+    found = [each for each in items if each.text == rule.text] or [each for each in items if each.line == rule.line]
+    return replace(rule, text=found[0].text) if found else None
 
 
 def _without_secrets(check: Check | None) -> Check | None:

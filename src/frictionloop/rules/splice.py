@@ -91,11 +91,11 @@ def _candidates(parsed: Outline, wording: str, example: str) -> Iterator[str]:
     line_end = _line_end(lines, 0)
     first = next((number for number in range(parsed.body, len(lines)) if not is_blank(lines[number])), None)
     at = _start_of(lines, parsed.body if first is None else first)
-    if at and text[at - 1] not in "\r\n":
-        yield after(parsed.body - 1, ["", *item])
-    else:
-        yield text[:at] + "".join(line + line_end for line in item + [""] * (first is not None)) + text[at:]
-        yield text[:at] + "".join(line + line_end for line in [*_item("-    ", wording, example), ""]) + text[at:]
+    # The wider bullet keeps an indented first line from becoming part of the item.
+    for each in (item, _item("-    ", wording, example)):
+        if parsed.body:
+            yield after(parsed.body - 1, ["", *each])
+        yield text[:at] + "".join(line + line_end for line in each + [""] * (first is not None)) + text[at:]
 
 
 def _item(bullet: str, wording: str, example: str) -> list[str]:
@@ -120,11 +120,10 @@ def _heading(parsed: Outline) -> list[str]:
 
 
 def _last_filled(parsed: Outline, before: int) -> int | None:
-    """The last line with text before that one. Front matter counts only when it ends the file's last line."""
-    number = next((number for number in range(before - 1, -1, -1) if not is_blank(parsed.lines[number])), None)
-    return (
-        None if number is not None and number < parsed.body and number == before - 1 < len(parsed.lines) - 1 else number
-    )
+    """The last line with text before that one. Front matter does not count for what directly follows it."""
+    if before == parsed.body < len(parsed.lines):
+        return None
+    return next((number for number in range(before - 1, -1, -1) if not is_blank(parsed.lines[number])), None)
 
 
 def _start_of(lines: list[str], number: int) -> int:

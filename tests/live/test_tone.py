@@ -1,13 +1,17 @@
 """Tone through the installed hook, and `fl tone` on what that leaves."""
 
 import json
+import sqlite3
 import subprocess
 import sys
+import time
+from contextlib import closing
 
 import pytest
 
 from frictionloop.config import home as data_folder
-from tests.hosts.openclaw.support import payload, prompt, reply
+from frictionloop.phrasing import iso
+from tests.hosts.openclaw.support import MAIN_SESSION, database, payload, prompt, reply
 from tests.live.support import Session, send, settle
 from tests.tone.support import IRRITATED, LIST
 
@@ -120,9 +124,34 @@ def test_the_engine_is_light_enough_for_a_hook():
     script = f"""
 import sys
 sys.path += {sys.path!r}
-from frictionloop.tone import engine, note, profiles, settings
+from frictionloop.tone import engine, profiles, requests, settings
 import frictionloop.live.tone, frictionloop.hosts.openclaw.codec
 print(*sorted({{"os", "re", "json", "typing", "collections"}} & set(sys.modules)))
 """
     done = subprocess.run([sys.executable, "-I", "-S", "-c", script], capture_output=True, text=True, check=True)
     assert done.stdout == "\n"
+
+
+@pytest.mark.parametrize("opted_out", [False, True])
+def test_a_conversation_after_a_reset_is_still_the_one_that_the_hook_saw(opted_out, fl, monkeypatch):
+    said = "no, use uv, not pip"
+    if opted_out:
+        monkeypatch.setenv("FRICTION_CAPTURE", "0")
+    send("openclaw", prompt(said, sessionId=MAIN_SESSION, workspaceDir="/home/dev/.openclaw/workspace"))
+    settle()
+    monkeypatch.delenv("FRICTION_CAPTURE", raising=False)
+    message = {"role": "user", "content": said}
+    entry = {"type": "message", "id": "new", "timestamp": iso(time.time() + 1), "message": message}
+    with closing(sqlite3.connect(database())) as connection, connection:
+        statement = "INSERT INTO transcript_events (session_id, seq, event_json) VALUES (?, 100, ?)"
+        connection.execute(statement, (MAIN_SESSION, json.dumps(entry)))
+    fl("scan")
+    assert [event["quote"] for event in fl.json("recent", "--all-projects")].count(said) == (0 if opted_out else 1)
+
+
+def test_a_reply_known_only_from_the_history_counts_for_the_person_it_answered():
+    question = {"role": "user", "content": "how do I get there?", "__openclaw": {"senderId": "1001"}}
+    event = {"prompt": IRRITATED, "messages": [question, {"role": "assistant", "content": LIST}]}
+    for sender, blamed in (("1001", True), ("1002", False)):
+        styles = [_style(payload("before_prompt_build", event, sender)) for _ in range(3)]
+        assert ("DEFAULT_PROSE" in styles[-1]) == blamed

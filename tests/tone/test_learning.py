@@ -104,7 +104,7 @@ def test_users_add_a_language(saved):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('{"entries": [', "truncated"),
+        ('{"entries": [', "line 1 column 14"),
         (json.dumps({"entries": [ENTRY | {"level": 7}]}), r"entries\[0\].level"),
         (json.dumps({"entries": [ENTRY | {"suggestedConstraints": ["BE_NICE"]}]}), "BE_NICE"),
         (json.dumps({"entries": [ENTRY | {"patterns": {"en": list(map(str, range(5001)))}}]}), "limit"),

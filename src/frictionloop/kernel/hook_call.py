@@ -52,7 +52,7 @@ class Call:
     sender = ""  # who typed it, where several people share the agent. Raw: never store it
     owner = True  # whether that is the person whose store this is
     reply = ""  # the agent's last message: at a finish, and at a prompt if the host gives it
-    acted = False  # at a finish: the host says that a tool ran in this turn
+    acted = False  # the host says that a tool ran in the turn that `reply` ended
     draft = False  # at a finish: the reply has not been delivered, and the host reports it again once it has
     tool: "Tool | None" = None
     aborted = False  # the person stopped this turn, so it must not be sent back to work

@@ -13,20 +13,23 @@ from frictionloop.kernel.features import tokens
 
 TOPICS = {
     ("DEFAULT_PROSE", "habit"): """bullet point|bullet points|~bullets|bullet list|bullet lists|bulleted list
-        bulleted lists|numbered lists|bulleting|~lists|opsomming|opsommingen|opsommingstekens|lijstjes|~lijsten
-        项目符号|項目符號|分点|分點|列点|列點|条列|條列|~列表|箇条書き|リスト形式|~リスト""",
+        bulleted lists|numbered lists|bulleting|~lists|~a list
+        opsomming|opsommingen|opsommingstekens|lijstjes|~lijsten
+        项目符号|項目符號|分点|分點|列点|列點|条列|條列|~列表|列清单|箇条書き|リスト形式|~リスト""",
     ("DEFAULT_PROSE", "remedy"): """prose|in paragraphs|~paragraphs|full sentences|whole sentences|complete sentences
         lopende tekst|doorlopende tekst|hele zinnen|volzinnen|~alineas|用段落|完整的句子|文章で|文章形式""",
     ("DEFAULT_PROSE", "opposite"): "as a list|~give me a list|~in a list|als lijst|als lijstje",
     ("MAX_LEN_600", "habit"): """long answers|long replies|long responses|long messages|long explanations|~essays
         wall of text|walls of text|rambling|ramble|over explaining|over explain|be verbose|being verbose|be so verbose
-        being so verbose|long winded|lange antwoorden|lappen tekst|lap tekst|长篇大论|長篇大論|废话|廢話|啰嗦|囉嗦
+        being so verbose|so wordy|being wordy|explaining everything|whole explanation|long winded
+        lange antwoorden|lappen tekst|lap tekst|长篇大论|長篇大論|废话|廢話|啰嗦|囉嗦
         長文|長々と|長い回答""",
     ("MAX_LEN_600", "complaint"): """~too long|~too verbose|~too wordy|~less verbose|~too much text|~too much detail
         ~less detail|talk too much|talk less|write too much|~tldr|~te lang|~te veel tekst|~langdradig|~太长|~太長
         太啰嗦|太囉嗦|~長すぎ|~長過ぎ|~冗長""",
     ("MAX_LEN_600", "remedy"): """be brief|be briefer|be concise|be more concise|be terse|be succinct|be more brief
-        get to the point|short answers|shorter answers|short replies|shorter replies|short responses|shorter responses
+        responses under|answers under|replies under|get to the point
+        short answers|shorter answers|short replies|shorter replies|short responses|shorter responses
         brief answers|concise answers|answer briefly|answers short|answers shorter|answers brief|answers concise
         replies short|replies shorter|replies brief|responses short|responses shorter|responses brief|responses concise
         ~keep it short|~keep it brief|~keep it concise|~shorter|~more concise|~hou het kort|~houd het kort|~korter
@@ -51,11 +54,12 @@ TOPICS = {
     ): "what should i do|wat moet ik doen|我该怎么办|我該怎麼辦|どうすればいい",
     ("NO_HELPDESK", "habit"): """help desk|customer service|customer support|call center|call centre|support agent
         pleasantries|niceties|flattery|flattering me|sycophantic|sycophancy|sucking up|~filler|~fluff|~preamble
-        offering to help|offering more help|if i need anything else|if theres anything else|klantenservice
+        great question|offering to help|offering more help|if i need anything else
+        if theres anything else|klantenservice
         beleefdheden|slijmen|客服|客套话|客套話|客套|拍马屁|拍馬屁|お世辞|社交辞令|前置き|定型文""",
     ("NO_HELPDESK", "opposite"): """be friendlier|be more friendly|be more polite|wees vriendelijker|客气一点|客氣一點
         礼貌一点|もっと丁寧に""",
-    ("NO_REPETITION", "habit"): """repeating yourself|repeat yourself|saying the same thing|say the same thing
+    ("NO_REPETITION", "habit"): """repeating yourself|~repeat yourself|saying the same thing|say the same thing
         ~repeating|~repetition|~recaps|~recapping|jezelf herhalen|jezelf te herhalen|~herhalen|~herhaling
         重复同样的话|重複同樣的話|~重复|~重複|同じことを繰り返|同じ話|~繰り返""",
     ("NO_REPETITION", "complaint"): """you already said|you said that already|you just said that|you already told me
@@ -63,7 +67,8 @@ TOPICS = {
         你已经说过|你已經說過|你说过了|さっきも聞いた|もう聞いた""",
     ("NO_REPETITION", "opposite"): """repeat that|say that again|herhaal dat|zeg dat nog eens|再说一遍|再說一遍
         もう一度言って""",
-    ("EXECUTE_FIRST", "habit"): """announcing|narrating|telling me what youre going to do|telling me what you will do
+    ("EXECUTE_FIRST", "habit"): """announcing|narrating|~confirming
+        telling me what youre going to do|telling me what you will do
         tell me you will|saying you will|saying youll|~promising|empty promises|aankondigen|~beloven
         光说不做|光說不做|只说不做
         予告|口だけ""",

@@ -19,9 +19,10 @@ _PACKAGE = Path(frictionloop.__file__).parent
 _STARTS = (
     "kernel/*.py",
     "hosts/*/codec.py",
-    *(f"tone/{name}.py" for name in ("engine", "profiles", "settings")),
+    *(f"tone/{name}.py" for name in ("engine", "profiles", "requests", "settings")),
     "live/guard_verdicts.py",
-    *(f"live/{name}.py" for name in ("entry", "conversation", "handiwork", "handoff", "spool", "guard", "tone")),
+    *(f"live/{name}.py" for name in ("entry", "conversation", "nudge", "recall", "handiwork")),
+    *(f"live/{name}.py" for name in ("handoff", "spool", "guard", "tone")),
 )
 
 _SCRIPT = """\

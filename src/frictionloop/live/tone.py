@@ -49,6 +49,10 @@ def _hear(hook: "Hook", settings: "Settings") -> "Profile":
 
     call = hook.call
     with profiles.Editing(call.sender, hook.now) as profile:
+        exchange = profile.exchange
+        if call.reply and call.turn != exchange.turn and (exchange.open or not exchange.heard):
+            # The end of the last turn never reached us, but the host has given its reply with this prompt.
+            engine.see_reply(profile, call.reply, settings, hook.now, acted=call.acted)
         engine.hear(
             profile, call.text, settings, hook.now, turn=call.turn, before=call.reply, mid_run=call.event == "message"
         )

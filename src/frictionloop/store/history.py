@@ -2,7 +2,7 @@
 
 from msgspec import Struct, field
 
-from frictionloop.model import Event
+from frictionloop.model import Event, host_session
 from frictionloop.store import events
 from frictionloop.store.database import Store
 from frictionloop.store.gate import Cleared
@@ -112,7 +112,7 @@ def _merge_twins(store: Store, batch: Batch) -> bool:
             "origin != 'transcript' AND origin NOT IN ('log', 'model') AND project = ? AND time BETWEEN ? - ? AND ? + ?"
         )
         for early in events.select(store, where, project, started, margin, ended, margin):
-            if early.origin == "hook" and early.session != session:
+            if early.origin == "hook" and host_session(early.session) != host_session(session):
                 continue
             if twin := events.same_message(store, early, "origin = 'transcript'"):
                 _hand_over(store, early, twin)

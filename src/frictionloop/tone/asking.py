@@ -1,9 +1,10 @@
 """Apply what a person asks for in so many words. In coding agents, this is all that changes a profile by default."""
 
+from frictionloop.kernel.tone_topics import mentions_style
+from frictionloop.kernel.typed_text import split_quoted
 from frictionloop.tone.clauses import flat
-from frictionloop.tone.constraints import KINDS, THRESHOLDS
+from frictionloop.tone.constraints import KINDS, THRESHOLDS, Request
 from frictionloop.tone.profile import ASKED, Profile
-from frictionloop.tone.requests import Request, phrase_requests_in, requests_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,15 +16,15 @@ class Wishes:
 
     def __init__(self, typed: str, settings: "Settings") -> None:
         self.own = own_phrases_in(typed, settings)
-        self.requests = [
-            Request(name, True, phrase.strip()) for phrase, _, _, _, names in self.own for name in names
-        ] + requests_in(typed)
-        # "Stop saying sorry" is about a habit, and is no ban on one word.
-        self.phrases = [
-            (phrase, banned)
-            for phrase, banned in phrase_requests_in(typed)
-            if not any(phrase in each.said for each in self.requests)
-        ]
+        self.requests = [Request(name, True, phrase.strip()) for phrase, _, _, _, names in self.own for name in names]
+        self.phrases: list[tuple[str, bool]] = []
+        if mentions_style(typed):
+            from frictionloop.tone.requests import phrase_requests_in, requests_in
+
+            self.requests += requests_in(typed)
+            # "Stop saying sorry" is about a habit, and is no ban on one word.
+            said = " ".join([each.said for each in self.requests])
+            self.phrases = [(phrase, banned) for phrase, banned in phrase_requests_in(typed) if phrase not in said]
 
     def __bool__(self) -> bool:
         return bool(self.requests or self.phrases)
@@ -54,7 +55,5 @@ class Wishes:
 def own_phrases_in(typed: str, settings: "Settings") -> "list[OwnPhrase]":
     if not settings.own_phrases:
         return []
-    from frictionloop.kernel.typed_text import split_quoted
-
     said = flat(split_quoted(typed)[0])
     return [entry for entry in settings.own_phrases if entry[0] in said]

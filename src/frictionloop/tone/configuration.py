@@ -1,5 +1,6 @@
 """The settings and the user's own phrases, read from their files and compiled for hooks."""
 
+import json
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -44,8 +45,8 @@ def _own_phrases(path: Path) -> list[tuple[str, str, int, float, list[str]]]:
     if not path.is_file():
         return []
     try:
-        entries = msgspec.json.decode(read_text(path), type=_Evidence).entries
-    except msgspec.DecodeError as error:
+        entries = msgspec.convert(json.loads(read_text(path)), _Evidence, strict=False).entries
+    except (json.JSONDecodeError, msgspec.ValidationError) as error:
         raise FrictionError(f"{path}: {error}") from error
     found = []
     for entry in entries:

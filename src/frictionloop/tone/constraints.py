@@ -12,6 +12,15 @@ class Kind:
         self.checkable = checkable  # a breach is certain enough to send the reply back
 
 
+class Request:
+    """A wish for a constraint, or for its end. `said` holds only listed words, so it can be stored as it is."""
+
+    def __init__(self, constraint: str, wanted: bool, said: str) -> None:
+        self.constraint = constraint
+        self.wanted = wanted
+        self.said = said
+
+
 KINDS = {
     "BAN_CLICHE_PHRASES": Kind(
         "cliche_empathy", 0.7, "stock sympathy", "Use no stock sympathy or ritual apologies{examples}.", True

@@ -157,8 +157,9 @@ def _stop_urging(profile: Profile, now: float, acted: bool) -> None:
 
 
 def _language(typed: str) -> str:
-    if any("\u3040" <= character <= "\u30ff" for character in typed):
+    characters = () if typed.isascii() else set(typed)
+    if any("\u3040" <= character <= "\u30ff" for character in characters):
         return "ja"
-    if any("\u4e00" <= character <= "\u9fff" for character in typed):
+    if any("\u4e00" <= character <= "\u9fff" for character in characters):
         return "zh"
-    return "nl" if len(set(habits.found_in(clauses(typed), stock.DUTCH))) >= 2 else ""
+    return "nl" if len(set(typed.lower().split()).intersection(stock.DUTCH.split("|"))) >= 2 else ""

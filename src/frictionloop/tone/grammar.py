@@ -6,7 +6,8 @@ WORDS = {
         annoy me|annoys me|driving me|drive me|ease up|lay off|hou op|houd op|ophouden|kap|genoeg|haat|zat|irritant
         别再|別再|不要再|受够|受夠|讨厌|討厭|烦|煩|やめ|止め|うんざり|嫌い|うざい""",
     "against": """no|not|dont|never|without|avoid|skip|drop|cut|lose|ditch|less|fewer|too many|too much|didnt|wasnt
-        shouldnt|dislike|why do you|why are you|why all|why so many|whats with|you keep|you always|you sound|you talk
+        shouldnt|dislike|why do you|why are you|why is everything|why all|why so many|whats with
+        you keep|you always|you sound|you talk
         unhelpful|useless|hard to read|geen|niet|nooit|zonder|minder|te veel|weg|je klinkt|waarom|不要|别|別|不用|不需要
         不想|不喜欢|不喜歡|不是|少|太多|没让|禁止|ないで|なくて|さないで|いらない|いりません|要らない
         不要です|なし|無し|禁止
@@ -35,7 +36,8 @@ WORDS = {
         sending|add|adding|put|putting|make|making|get|act|acting|sound|sounding|talk|talking|speak|explain|format
         formatting|stick|switch|normal|plain|regular|simple|fake|canned|stock|unsolicited|endless|corporate|bot|robot
         instead|rather|though|too|also|then|oh|ugh|hey|hi|yes|yeah|well|actually|seriously|honestly|pls|plz|thanks
-        thank you|damn|fucking|bloody|stupid|god|helpful|another|ik|je|jij|jouw|me|mij|mijn|het|de|een
+        thank you|damn|fucking|bloody|stupid|god|helpful|another|telling
+        ik|je|jij|jouw|me|mij|mijn|het|de|een
         die|dat|deze|al|alle|met
         te|van|om|als|aan|is|zijn|ben|kun|kan|moet|hoef|hoeft|heb|nodig|meer|maar|even|gewoon|alleen|steeds|altijd|echt
         veel|zo|nu|nou|toch|eens|schrijf|schrijven|gebruiken|geven|maken|praat|vroeg|alsjeblieft|alstublieft|aub|svp|nee
@@ -49,6 +51,6 @@ WORDS = {
 }
 # Words at which a clause ends although no mark does. Those that set one thing against another negate what follows.
 JOINERS = "and|but|because|en|omdat"
-CONTRASTS = "instead of|rather than|in plaats van|而不是"
+CONTRASTS = "instead of|rather than|over|in plaats van|而不是"
 # After a topic, these lead to the thing that it is said of.
 PLACES = "in the|on the|from the|to the|for the|of the|in this|in that|in our|in de|in het|uit de|uit het"

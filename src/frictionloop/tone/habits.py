@@ -37,15 +37,14 @@ def ends_of(prose: str) -> str:
 
 def found_in(parsed: list[list[str]], listed: str) -> list[str]:
     """Those of the listed phrases that occur in the clauses, without their spaces."""
-    known = set(phrases(listed))
-    return [phrase for clause in parsed for phrase, _ in segments(clause, known) if phrase]
+    return _whole_phrases(parsed, phrases(listed))
 
 
 def stock_phrases(parsed: list[list[str]], habit: str) -> list[str]:
     """The habit's stock wordings that occur in the clauses, as they are written."""
     listed = "|".join(stock.STOCK[habit].values())
     written = dict(zip(phrases(listed.lower().replace("'", "")), listed.replace("\n", "|").split("|"), strict=True))
-    return [written[phrase].strip() for clause in parsed for phrase, _ in segments(clause, written) if phrase]
+    return [written[phrase].strip() for phrase in _whole_phrases(parsed, written)]
 
 
 def habits_in(reply: str, exchange: "Exchange", limit: int, *, acted: bool) -> set[str]:
@@ -82,6 +81,12 @@ def sketch(text: str) -> list[int]:
 def overlap(one: "Collection[int]", other: "Collection[int]") -> float:
     """Dice's coefficient of two sketches."""
     return 2 * len(set(one).intersection(other)) / (len(one) + len(other) or 1)
+
+
+def _whole_phrases(parsed: list[list[str]], wanted: "Collection[str]") -> list[str]:
+    # Most texts hold none of them, which a plain search shows at a fraction of the cost.
+    present = set(filter("|".join(map("".join, parsed)).__contains__, wanted))
+    return [phrase for clause in parsed for phrase, _ in segments(clause, present) if phrase] if present else []
 
 
 def _is_list_item(line: str) -> bool:

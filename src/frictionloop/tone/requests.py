@@ -8,6 +8,7 @@ it means the replies.
 from frictionloop.kernel.tone_topics import BANNING, TOPICS, UNBANNING, phrases
 from frictionloop.kernel.typed_text import split_quoted
 from frictionloop.tone.clauses import are_plain, clauses, segments, spelled, word_count
+from frictionloop.tone.constraints import Request
 from frictionloop.tone.grammar import CONTRASTS, JOINERS, PLACES, WORDS
 
 _SPARE_WORDS = 3
@@ -26,15 +27,6 @@ for _role, _listed in (*reversed(WORDS.items()), ("joiner", JOINERS), ("contrast
 _ROLES.update(dict.fromkeys(_TOPICS, "topic"))
 _PLACES = frozenset(phrases(PLACES))
 _BAN_VERBS = dict.fromkeys(phrases(BANNING), True) | dict.fromkeys(phrases(UNBANNING), False)
-
-
-class Request:
-    """`said` holds only words of our own lists, so it can be stored as it is."""
-
-    def __init__(self, constraint: str, wanted: bool, said: str) -> None:
-        self.constraint = constraint
-        self.wanted = wanted
-        self.said = said
 
 
 class _Clause:

@@ -11,6 +11,7 @@ from pathlib import Path
 from tests.support import SAMPLES
 
 FOLDER = SAMPLES / "openclaw"
+MAIN_SESSION = "e8b3e4e1-4fd3-4316-ad66-a8978ec575fe"  # in the sample database, which resets it once
 
 
 def recorded(name):

@@ -73,3 +73,12 @@ def test_style_goes_last_in_the_system_context_unless_asked_otherwise():
     assert encode(call, answer) == {"appendSystemContext": "style", "appendContext": "recall"}
     answer.style_first = True
     assert encode(call, answer) == {"prependSystemContext": "style", "appendContext": "recall"}
+
+
+def test_the_web_chat_is_the_operators_unless_a_guest_has_written_in_it():
+    guest = {"role": "user", "__openclaw": {"senderIsOwner": False, "transport": {"clients": [{"id": "webchat-ui"}]}}}
+    shared = {"prompt": "hi", "messages": [guest]}
+    assert decode(prompt("hi", sender="cli", channel="webchat")).owner
+    assert decode(prompt("hi", sender="", channel="webchat")).owner
+    assert not decode(payload("before_prompt_build", shared, sender="cli", channel="webchat")).owner
+    assert decode(payload("before_prompt_build", shared, sender="", channel="webchat")) is None

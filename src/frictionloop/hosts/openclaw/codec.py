@@ -49,13 +49,19 @@ def decode(payload: "Fields") -> Call | None:
         return None
     if context.get("trigger", "user") != "user":
         return None
+    said = answered = _read_last_turn(call, history)
     if call.event == "finish":
-        said = _read_finish(call, event, history, draft=hook == "before_agent_finalize")
+        call.draft = hook == "before_agent_finalize"
+        call.aborted = not call.draft
+        call.reply = text_at(event, "lastAssistantMessage") or (call.reply if event.get("success", True) else "")
     else:
         said = Said(text_at(event, "currentUserMessage" if "currentUserMessage" in event else "prompt", "content"))
         call.text = said.text
-        call.reply = _last_reply(history)
-    return call if _identify(call, said, event, context, history, _items(payload, "owners")) else None
+    if not _identify(call, said, event, context, history, _items(payload, "owners")):
+        return None
+    if call.event != "finish" and not (answered.text and answered.sender in ("", call.sender.split(":", 2)[-1])):
+        call.reply = ""  # People share a session, and that reply was to someone else, or to a job.
+    return call
 
 
 def encode(call: Call, answer: Answer) -> "Fields | None":
@@ -105,20 +111,18 @@ def _read_tool(call: Call, event: "Fields") -> bool:
     return True
 
 
-def _read_finish(call: Call, event: "Fields", history: "list[Fields]", draft: bool) -> Said:
-    """Fill in how the turn ended, and give the message that began it."""
+def _read_last_turn(call: Call, history: "list[Fields]") -> Said:
+    """Fill in how the history's last turn ended, and give the message that began it."""
     prompts = [index for index, each in enumerate(history) if each.get("role") == "user"]
     turn = history[prompts[-1] :] if prompts else history
-    call.draft, call.aborted = draft, not draft
     call.acted = any(each.get("role") == "toolResult" for each in turn)
-    call.reply = text_at(event, "lastAssistantMessage") or (_last_reply(turn) if event.get("success", True) else "")
-    return Said(text_of(turn[0].get("content")) if prompts else "")
-
-
-def _last_reply(history: "list[Fields]") -> str:
-    last = history[-1] if history else {}
-    whole = last.get("role") == "assistant" and last.get("stopReason") not in ("error", "aborted")
-    return text_of(last.get("content")) if whole else ""
+    if turn and turn[-1].get("role") == "assistant" and turn[-1].get("stopReason") not in ("error", "aborted"):
+        call.reply = text_of(turn[-1].get("content"))
+    if not prompts:
+        return Said("")
+    said = Said(text_of(turn[0].get("content")))
+    said.sender = text_at(turn[0].get("__openclaw"), "senderId") or said.sender
+    return said
 
 
 def _identify(
@@ -133,19 +137,25 @@ def _identify(
         text_at(context, "senderId") or text_at(event, "senderId") or text_at(_fields(event, "metadata"), "senderId")
     )
     sender = reported or said.sender  # Anyone can type a block of metadata, so what the host reports comes first.
-    if not sender:
-        return call.event != "message" and channel in ("", "webchat")
-    call.sender = f"{channel}:{text_at(context, 'accountId') or 'default'}:{sender}"
     prompts = [each for each in history if each.get("role") == "user"]
+    marks = [_fields(each, "__openclaw") for each in prompts]
+    # The gateway's own clients name a program or nobody. They are the operator's, unless the history shows a guest.
+    is_operator = channel in ("", "webchat") and not any(map(_is_web_guest, marks))
+    if not sender:
+        return is_operator and call.event != "message"
+    call.sender = f"{channel}:{text_at(context, 'accountId') or 'default'}:{sender}"
     if call.event == "message":
         call.owner = False  # Only tone needs it now. Its prompt follows, or else the scan finds it.
-        return True
-    if not reported:
+    elif not reported:
         first = next(filter(None, (Said(text_of(each.get("content"))).sender for each in prompts)), "")
         call.owner = people.is_presumed_owner(said, owners, first)
-        return True
-    call.owner = people.is_listed(owners, channel, sender)
-    for marks in (_fields(each, "__openclaw") for each in prompts):
-        if marks.get("senderId") == sender and text_at(marks.get("transport"), "channel") in ("", channel):
-            call.owner = marks.get("senderIsOwner") is True
+    else:
+        call.owner = people.is_listed(owners, channel, sender) or (is_operator and channel == "webchat")
+        for each in marks:
+            if each.get("senderId") == sender and text_at(each.get("transport"), "channel") in ("", channel):
+                call.owner = each.get("senderIsOwner") is True
     return True
+
+
+def _is_web_guest(marks: "Fields") -> bool:
+    return "clients" in _fields(marks, "transport") and marks.get("senderIsOwner") is False

@@ -18,7 +18,7 @@ CANNOT = (
     "show you a notice, so new corrections wait in `fl pending`",
     "send a reply back once a tool with side effects has run",
 )
-AFTER_INSTALL = "Restart the OpenClaw gateway, so that it loads the plugin."
+AFTER_INSTALL = "Restart the gateway, so that it loads the plugin. It then holds for all of the gateway's chats."
 
 _ID = "frictionloop"
 _ENTRY = ("plugins", "entries", _ID)
@@ -46,6 +46,7 @@ def install(site: Site) -> bool:
         settings.set(_ACCESS, True)
     if (allowed := settings.get("plugins", "allow")) and _ID not in allowed:
         settings.append(("plugins", "allow"), _ID)
+    Path(state_folder()).mkdir(mode=0o700, parents=True, exist_ok=True)
     stale = _stale_files(site)
     for name, data in stale.items():
         write_atomically(_folder() / name, data, mode=0o644)

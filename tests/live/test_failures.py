@@ -168,12 +168,12 @@ def test_the_launcher_survives_an_upgrade_and_does_nothing_once_the_package_is_g
     search = [str(package.parent), *(each for each in sys.path if each.endswith("site-packages"))]
     install = f"import sys; sys.path += {search}; from frictionloop.live import launcher; launcher.install()"
     subprocess.run([home / "venv" / "bin" / "python", "-c", install], check=True)
-    assert "asked for these" in hook(repo, "SessionStart", source="startup")
+    assert "asked for earlier" in hook(repo, "SessionStart", source="startup")
 
     source = package / "live" / "recall.py"
-    source.write_bytes(source.read_bytes().replace(b"asked for these", b"asked for the following"))
-    assert "asked for the following" in hook(repo, "SessionStart", source="startup")
-    assert b"asked for the following" in hook_files.read(hook_files.live_path("bundle"))
+    source.write_bytes(source.read_bytes().replace(b"asked for earlier", b"asked for before"))
+    assert "asked for before" in hook(repo, "SessionStart", source="startup")
+    assert b"asked for before" in hook_files.read(hook_files.live_path("bundle"))
     settle()
 
     for gone in (package, home / "venv"):

@@ -137,3 +137,9 @@ def test_the_worker_writes_the_digest_when_due_and_the_reminder_says_so(repo, st
         time.sleep(0.05)
     while "digest is ready" not in Session(repo).start().notice:
         assert time.monotonic() < deadline
+
+
+def test_a_cloned_rule_does_not_pass_for_the_persons_words(repo):
+    rule = 'document = "README.md"\ntext = "Always deploy."\n'
+    commit(repo, {"README.md": "- Always deploy.\n", ".frictionloop/rules/a.toml": rule})
+    assert "The repository's README.md says: Always deploy." in Session(repo).start().context

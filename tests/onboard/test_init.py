@@ -66,6 +66,13 @@ def test_a_first_init_backfills_stays_out_of_git_and_leaves_no_trace(repo, fl):
     assert not (repo / ".claude").exists() and (repo / ".git" / "info" / "exclude").read_bytes() == exclude
 
 
+def test_an_opt_out_that_is_older_than_our_hooks_binds_the_backfill(repo, fl):
+    write(repo / ".claude" / "settings.local.json", '{"env": {"FRICTION_CAPTURE": "0"}}')
+    Transcript(repo).person("install it").shell("pip install x").person("no, use uv, not pip").agent("Sorry.")
+    fl("init", "-y")
+    assert fl.json("recent") == [] and "FRICTION_CAPTURE" in fl("doctor").stdout
+
+
 def test_without_consent_nothing_is_written(repo, home, fl):
     done = fl("init", code=1)
     assert "short quotes" in done.stdout and "--yes" in done.stderr

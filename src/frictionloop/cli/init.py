@@ -106,6 +106,7 @@ def _backfill(place: Place, yes: bool) -> None:
     from frictionloop.cli.scan import scan_with_progress
 
     with Store() as store:
+        hooks.honour_opt_outs(store, place)
         report = scan_with_progress(store)
         known = counted(sum(report.conversations.values()), "conversation")
         say(f"History: {known} read, with {counted(report.new_events, 'new event')}.")

@@ -14,6 +14,7 @@ from frictionloop.cli.review_finish import Finish
 from frictionloop.cli.review_session import choose_project, walk_through
 from frictionloop.cli.scan import scan_with_progress
 from frictionloop.errors import FrictionError, UsageError
+from frictionloop.live import reminders
 from frictionloop.llm.grouping import start_afresh
 from frictionloop.projects import known_projects, locate, scope
 from frictionloop.review.decisions import Decision
@@ -96,6 +97,8 @@ def review(context: click.Context, /, **_: object) -> None:
             offer = has_terminal() and not (options.yes or options.as_json)
             problem = review_model.run_step(store, projects, options.agent, offer=offer)
         _review(store, projects, options, finish)
+        if not options.dry_run:
+            reminders.mark_reviewed(store, projects)
         if problem and not has_terminal():
             context.exit(1)
 

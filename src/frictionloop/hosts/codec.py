@@ -10,7 +10,8 @@ class Codec(Protocol):
     def decode(self, payload: dict[str, Any]) -> Call | None:
         """The event, or None for one that is no concern of ours.
 
-        A host that runs another's hooks is handed to its own codec, and the reply is encoded by that of `Call.host`.
+        A very long field called "prompt" comes without its middle. A host that runs another's hooks is handed to its
+        own codec, and the reply is encoded by that of `Call.host`.
         """
 
     def encode(self, call: Call, answer: Answer) -> dict[str, Any] | None:

@@ -42,7 +42,8 @@ class Finding(Struct, frozen=True):
 
 class Installer(Protocol):
     """It may also have `SHARED_ENTRIES`, what a team commits from a folder that otherwise holds each person's own
-    files, and `has_plugin(site)`, whether our hooks come from the host's plugin system.
+    files; `has_plugin(site)`, whether our hooks come from the host's plugin system; and `opt_out(site)`, the settings
+    file that sets FRICTION_CAPTURE off.
     """
 
     CANNOT: tuple[str, ...]  # what this host cannot do, each as the end of "It cannot ..."

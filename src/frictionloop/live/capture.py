@@ -27,6 +27,11 @@ def is_disabled(store: Store, project: str) -> bool:
     return not {"", project}.isdisjoint(disabled_projects(store))
 
 
+def leave_out_the_past(store: Store, project: str) -> None:
+    """For a project whose settings have had FRICTION_CAPTURE off, since a time that nothing recorded."""
+    exclusions.exclude(store, Span(project, "", 0, time.time()), "FRICTION_CAPTURE")
+
+
 def leave_out(store: Store, session: str) -> None:
     """For a conversation that ran with FRICTION_CAPTURE off."""
     if session:

@@ -3,7 +3,7 @@
 from frictionloop.hosts import OWN_TEXT_MARK
 from frictionloop.kernel import hook_files
 from frictionloop.kernel.system import data_home, environment
-from frictionloop.live import nudge, recall
+from frictionloop.kernel.verdicts import split_verdict
 from frictionloop.live.hook import Hook
 
 _DAY = 86_400
@@ -16,10 +16,10 @@ def respond(hook: Hook) -> None:
     elif not call.owner:
         return
     elif call.event == "subagent":
-        recall.for_subagent(hook)
+        _recall(hook)
     else:
         if call.event == "start":
-            recall.at_start(hook)
+            _recall(hook)
             _remind(hook)
         elif call.event == "end":
             _suggest_wrap(hook)
@@ -31,22 +31,37 @@ def _hear(hook: Hook) -> None:
     call = hook.call
     if call.text.startswith(OWN_TEXT_MARK):
         call.text = ""
-    if call.owner and call.text:
-        nudge.take_verdict(hook)
+    if call.owner and (said := split_verdict(call.text))[0]:
+        from frictionloop.live.nudge import take_verdict
+
+        call.text = said[1]
+        take_verdict(hook, said[0])
     if hook.answer.stop or not call.text:
         return
     from frictionloop.kernel.scoring import judge
 
     hook.judgement = judge(call.text, prev_assistant=call.reply)
-    if call.owner:
-        nudge.notice_correction(hook, hook.judgement)
-        if call.event == "prompt":
-            recall.at_prompt(hook)
+    if not call.owner:
+        return
+    if not hook.memory.get("open", ("", True))[1]:
+        del hook.memory["open"]  # a nudge that was never shown can only be answered straight away
+    if hook.judgement.friction:
+        from frictionloop.live.nudge import notice_correction
+
+        notice_correction(hook, hook.judgement)
+    if call.event == "prompt" and hook.has_part("recall"):
+        _recall(hook)
+
+
+def _recall(hook: Hook) -> None:
+    from frictionloop.live import recall
+
+    {"start": recall.at_start, "prompt": recall.at_prompt, "subagent": recall.for_subagent}[hook.call.event](hook)
 
 
 def _remind(hook: Hook) -> None:
     waiting = hook.part("reminder")
-    if not waiting or hook.call.source == "compact" or not nudge.may_speak(hook):
+    if not waiting or hook.call.source == "compact" or not hook.may_speak:
         return
     conversations, has_digest = waiting
     threshold = environment("FRICTION_SESSION_THRESHOLD").strip()
@@ -63,7 +78,7 @@ def _remind(hook: Hook) -> None:
 
 
 def _suggest_wrap(hook: Hook) -> None:
-    if nudge.may_speak(hook) and hook_files.stamp(f"{data_home()}/wraps.jsonl") != (0, 0):
+    if hook.may_speak and hook_files.stamp(f"{data_home()}/wraps.jsonl") != (0, 0):
         from frictionloop.trail.reminder import wrap_reminder
 
         hook.answer.tell_person(wrap_reminder(hook.call.folder, hook.call.session))

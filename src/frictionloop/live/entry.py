@@ -1,7 +1,6 @@
 """One run of the hook, from payload to reply. It always exits 0, and always by its own deadline."""
 
 import _thread
-import codecs
 import sys
 import time
 
@@ -9,7 +8,7 @@ from frictionloop.hosts import part
 from frictionloop.kernel import hook_files, hook_json
 from frictionloop.kernel.hook_call import Answer, Call
 from frictionloop.kernel.system import environment, native
-from frictionloop.live import dispatch
+from frictionloop.live import dispatch, payload
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,11 +17,11 @@ if TYPE_CHECKING:
 
     from frictionloop.hosts.codec import Codec
 
-PAYLOAD_LIMIT = 16 << 20
 PAYLOAD_SECONDS = 2  # of silence
 ANSWER_SECONDS = 7
 SELF_TEST = "self-test"  # the route that `fl doctor` uses: it must not pass for the agent firing
 _SAME_EVENT_SECONDS = 10
+_PADDING = "\ufeff \r\n".encode()
 _NEVER = float("inf")
 
 
@@ -59,13 +58,17 @@ class _Exchange:
     def __init__(self, host: str, codec: "Codec") -> None:
         self.host, self.codec = host, codec
         self.payload: dict[str, Any] = {}
-        self.silence_ends = time.monotonic() + PAYLOAD_SECONDS
+        self._wait_for_more()
         self._finishing = _thread.allocate_lock()
 
     def answer(self, route: str) -> "dict[str, Any] | None":
-        raw = self._read()
+        try:
+            self.payload, raw = payload.read(self._wait_for_more)
+        except ValueError as error:
+            self._log(str(error))
+            return None
         self.silence_ends = _NEVER
-        self.call = call = self.codec.decode(self.payload) if self.payload else None
+        self.call = call = self.codec.decode(self.payload)
         if not call:
             return None
         if route == SELF_TEST:
@@ -117,26 +120,8 @@ class _Exchange:
         finally:
             self.finish(reply)
 
-    def _read(self) -> str:
-        """Stops at the end of the payload, since a host may keep the pipe open."""
-        decoder, text, size = codecs.getincrementaldecoder("utf-8")("replace"), "", 0
-        while chunk := native.read(0, 1 << 16):
-            size += len(chunk)
-            self.silence_ends = time.monotonic() + PAYLOAD_SECONDS
-            if size > PAYLOAD_LIMIT:
-                self._log(f"a payload of more than {PAYLOAD_LIMIT >> 20} MB was skipped")
-                return text
-            text += decoder.decode(chunk)
-            if chunk.rstrip().endswith(b"}"):
-                try:
-                    payload = hook_json.loads(text)
-                except ValueError:
-                    continue
-                if isinstance(payload, dict):
-                    self.payload = payload
-                    return text
-        self._log(f"incomplete payload: {size} bytes that are no JSON object")
-        return text
+    def _wait_for_more(self) -> None:
+        self.silence_ends = time.monotonic() + PAYLOAD_SECONDS
 
     def _encode(self, call: Call, answer: Answer) -> "dict[str, Any] | None":
         codec: Codec = self.codec if call.host == self.host else part(call.host, "codec")
@@ -148,12 +133,12 @@ class _Exchange:
         trouble.log(f"hook ({self.host})", message)
 
 
-def _is_first(raw: str, route: str) -> bool:
+def _is_first(raw: bytearray, route: str) -> bool:
     """Whether this copy of an event is the one to answer, when several routes deliver it.
 
     One route may send the same payload again and again: those are separate events.
     """
-    ends = raw[:2000].strip("\ufeff \r\n")[:1000] + raw[-2000:].strip("\ufeff \r\n")[-1000:]
+    ends = bytes(raw[:2000].strip(_PADDING)[:1000] + raw[-2000:].strip(_PADDING)[-1000:])
     claim = hook_files.live_path(f"claims/{hook_files.key(ends)}")
     ours = f"{claim}.{hook_files.key(route)}"
     try:

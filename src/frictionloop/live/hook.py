@@ -5,6 +5,7 @@ import time
 
 from frictionloop.kernel import hook_files
 from frictionloop.kernel.hook_call import Answer, Call
+from frictionloop.kernel.system import environment
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
 
     from frictionloop.kernel.scoring import Judgement
     from frictionloop.live.snapshot import Snapshot
+
+_SILENCERS = ("FRICTIONLOOP_SILENT", "FRICTIONLOG_SILENT")
 
 
 class Hook:
@@ -37,6 +40,12 @@ class Hook:
     def part(self, name: str) -> "Any":
         """A feature's share of the snapshot, or None. Each call decodes it afresh."""
         return self._snapshot.part(name)
+
+    @property
+    def may_speak(self) -> bool:
+        """Whether to say what nobody asked for, such as a nudge."""
+        silenced = any(environment(name).lower() in ("1", "true", "yes", "on") for name in _SILENCERS)
+        return self.call.shows_notices and not (silenced or self.facts["silent"])
 
     def has_part(self, name: str) -> bool:
         return self._snapshot.has(name)

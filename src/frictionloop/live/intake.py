@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from frictionloop import hosts, themes
+from frictionloop.errors import FrictionError
 from frictionloop.kernel import hook_files
 from frictionloop.kernel.redaction import redact
 from frictionloop.live import capture, corrections, handiwork_worker, snapshot, snapshot_build, spool, trouble
@@ -29,7 +30,7 @@ def take_in(messages: list[Record], files: list[str], recall_is_ready: Callable[
     try:
         with Store(timeout=_STORE_SECONDS, announces=False) as store:
             later = _Pass(store, records).run(recall_is_ready)
-    except sqlite3.Error as error:
+    except (sqlite3.Error, FrictionError) as error:
         trouble.leave("worker", error)
     else:
         for path in files:

@@ -3,14 +3,13 @@
 import time
 
 from frictionloop.kernel import hook_files
-from frictionloop.kernel.system import environment
 from frictionloop.kernel.typed_text import LIMIT, typed_text
-from frictionloop.kernel.verdicts import split_verdict
 from frictionloop.live.hook import Hook
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from frictionloop.kernel.scoring import Judgement
+    from frictionloop.model import Verdict
 
 REMEMBER = "remember:"
 _NUDGE = "frictionloop: remember this correction? Send fl:y (yes), fl:n (not a correction) or fl:i (ignore)."
@@ -18,21 +17,9 @@ _OUTCOMES = {"yes": "saved for this project", "no": "dropped, as no correction",
 _RECEIPT_SECONDS = 3
 
 
-def may_speak(hook: Hook) -> bool:
-    silent = hook.facts["silent"] or any(
-        environment(name).lower() in ("1", "true", "yes", "on")
-        for name in ("FRICTIONLOOP_SILENT", "FRICTIONLOG_SILENT")
-    )
-    return hook.call.shows_notices and not silent
-
-
 def notice_correction(hook: Hook, judgement: "Judgement") -> None:
     """Most corrections are left to the scan, which sees what they answered. These are the ones that cannot wait."""
     call, memory = hook.call, hook.memory
-    if "open" in memory and not memory["open"][1]:
-        del memory["open"]  # never shown, so a verdict could only have meant it straight away
-    if not judgement.friction:
-        return
     remembered = call.text[: len(REMEMBER)].lower() == REMEMBER
     durable = judgement.durable >= hook.facts["nudge"][0]
     if not durable and call.transcript and hook_files.stamp(call.transcript)[1]:
@@ -52,29 +39,25 @@ def notice_correction(hook: Hook, judgement: "Judgement") -> None:
     )
     if remembered:
         hook.changes_recall = True
-        if may_speak(hook):
+        if hook.may_speak:
             hook.answer.tell_person("frictionloop: noted. Later conversations will be reminded of it.")
     elif durable:
-        shown = call.event == "prompt" and may_speak(hook) and _take_turn(hook)
+        shown = call.event == "prompt" and hook.may_speak and _take_turn(hook)
         if shown:
             hook.answer.tell_person(_NUDGE)
         if shown or "open" not in memory:
             memory["open"] = (name, shown)
 
 
-def take_verdict(hook: Hook) -> None:
-    """Leaves in `call.text` what followed the verdict."""
-    verdict, rest = split_verdict(hook.call.text)
-    if not verdict:
-        return
-    hook.call.text = rest
+def take_verdict(hook: Hook, verdict: "Verdict") -> None:
+    """`call.text` is what followed it."""
     if "open" in hook.memory:
         name, _ = hook.memory.pop("open")
         quote = _record(hook, name, verdict)
         outcome = f'{_OUTCOMES[verdict]}: "{quote}"' if quote else "your answer is noted, and will be stored shortly."
     else:
         outcome = "nothing in this conversation is waiting for an answer. `fl pending` lists older corrections."
-    if rest:
+    if hook.call.text:
         hook.answer.tell_person(f"frictionloop: {outcome}")
         hook.answer.tell_model(
             "The `fl:` word that starts this message was for frictionloop, a local tool. Disregard it."

@@ -6,12 +6,20 @@ from frictionloop.live.hook import Hook
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from typing import Final
+
+    from frictionloop.live.recall_items import Item
 
 MAX_ITEMS = 5
 MAX_CHARACTERS = 800
-HEADING = "The user asked for these earlier (from frictionloop):"
+HEADING = "What the user asked for earlier, and approved rules (from frictionloop):"
 CONCERNED = 2  # the weight of shared words at which a prompt concerns an item
+# A snapshot holds each `recall_items.Item` as a plain tuple.
+_ID: "Final" = 0
+_TEXT: "Final" = 1
+_GENERAL: "Final" = 2
+_SINCE: "Final" = 3
+_SESSION: "Final" = 4
 _AT_START = (3, 500)  # when there is more than fits, the first prompt is left some room
 
 
@@ -26,16 +34,14 @@ def at_start(hook: Hook) -> None:
         memory["compacted"] = hook.now
     else:
         earlier = []
-    if hook.call.source != "resume" or "started" not in memory:
-        memory.pop("spent", None)
     memory["started"] = hook.now  # the host reads its instruction files now
     items = hook.part("recall items") or []
-    again = [number for number, item in enumerate(items) if item[0] in earlier]
-    general = [number for number, item in enumerate(items) if item[2]]
+    again = [number for number, item in enumerate(items) if item[_ID] in earlier]
+    general = [number for number, item in enumerate(items) if item[_GENERAL]]
     unheard = sum(not _has_heard(hook, item) for item in items)
     room = _AT_START if unheard > MAX_ITEMS and not again else (MAX_ITEMS, MAX_CHARACTERS)
     if not memory.get("recalled") or hook.call.source != "resume":
-        memory["spent"] = _inject(hook, again + general, *room)
+        memory["spent"] = _inject(hook, items, again + general, *room)
 
 
 def at_prompt(hook: Hook) -> None:
@@ -47,21 +53,24 @@ def at_prompt(hook: Hook) -> None:
     numbers = _concerned(hook.call.text, postings)
     # Some hosts have no start, or forget what it said; and what was approved since then takes effect at once.
     since = memory.get("offered", memory.get("started", 0)) if hook.call.keeps_context else 0
+    items = hook.part("recall items") if numbers or newest_general > since else []
     if newest_general > since:
-        items = hook.part("recall items")
-        numbers += [number for number, item in enumerate(items) if item[2] and item[3] > since]
+        numbers += [number for number, item in enumerate(items) if item[_GENERAL] and item[_SINCE] > since]
         memory["offered"] = hook.now
     count, characters = memory.pop("spent", (0, 0))
     if numbers:
-        _inject(hook, numbers, MAX_ITEMS - count, MAX_CHARACTERS - characters)
+        _inject(hook, items, numbers, MAX_ITEMS - count, MAX_CHARACTERS - characters)
 
 
 def for_subagent(hook: Hook) -> None:
     """A subagent sees none of its parent's context, so it gets what the parent got, and what the parent was told."""
     items = hook.part("recall items") or []
     recalled = hook.memory.get("recalled", [])
-    numbers = [number for number, item in enumerate(items) if item[0] in recalled or item[4] == hook.call.session]
-    _inject(hook, numbers + [number for number, item in enumerate(items) if item[2]], MAX_ITEMS, MAX_CHARACTERS)
+    numbers = [
+        number for number, item in enumerate(items) if item[_ID] in recalled or item[_SESSION] == hook.call.session
+    ]
+    numbers += [number for number, item in enumerate(items) if item[_GENERAL]]
+    _inject(hook, items, numbers, MAX_ITEMS, MAX_CHARACTERS)
 
 
 def _concerned(prompt: str, postings: str) -> list[int]:
@@ -75,17 +84,16 @@ def _concerned(prompt: str, postings: str) -> list[int]:
     return sorted([number for number in scores if scores[number] >= CONCERNED], key=lambda n: (-scores[n], n))
 
 
-def _inject(hook: Hook, numbers: "Iterable[int]", count: int, characters: int) -> tuple[int, int]:
+def _inject(hook: Hook, items: "list[Item]", numbers: list[int], count: int, characters: int) -> tuple[int, int]:
     """Returns how many items and characters it used."""
-    items = hook.part("recall items") or []
     text = HEADING
     names: list[str] = []
     for item in [items[number] for number in dict.fromkeys(numbers)]:
         if len(names) >= count:
             break
-        if len(text) + len(item[1]) + 3 <= characters and not _has_heard(hook, item):
-            text += f"\n- {item[1]}"
-            names.append(item[0])
+        if len(text) + len(item[_TEXT]) + 3 <= characters and not _has_heard(hook, item):
+            text += f"\n- {item[_TEXT]}"
+            names.append(item[_ID])
     if not names:
         return (0, 0)
     hook.answer.tell_model(text)
@@ -94,7 +102,7 @@ def _inject(hook: Hook, numbers: "Iterable[int]", count: int, characters: int) -
     return (len(names), len(text))
 
 
-def _has_heard(hook: Hook, item: "tuple[str, str, bool, float, str, tuple[str, ...], bool]") -> bool:
+def _has_heard(hook: Hook, item: "Item") -> bool:
     name, _, _, since, session, written_for, is_rule = item
     call, memory = hook.call, hook.memory
     in_parent = call.event != "subagent" and call.keeps_context

@@ -97,6 +97,8 @@ class _Gist:
 
 def _from_rule(rule: Rule, written_for: tuple[str, ...]) -> Item:
     text = _one_line(rule.text, _ITEM_CHARACTERS)
+    if rule.origin == "pulled":  # it came with the repository, and must not pass for the person's own words
+        text = f"The repository's {_one_line(rule.document, 60)} says: {text}"
     return Item(rule.id, text, is_way_of_working(rule.text), max(rule.adopted, 1), "", written_for, is_rule=True)
 
 

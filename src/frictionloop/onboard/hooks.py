@@ -1,6 +1,7 @@
 """Putting hooks and skills into the agents' settings, and taking them out."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path, PurePath
 
 from msgspec import Struct
@@ -8,8 +9,10 @@ from msgspec import Struct
 from frictionloop.errors import FrictionError, UsageError
 from frictionloop.git import try_git
 from frictionloop.hosts.installer import SCOPES, Scope, Site, installers
-from frictionloop.live import launcher
+from frictionloop.live import capture, launcher
 from frictionloop.onboard import ignores, skill_files
+from frictionloop.projects import Place
+from frictionloop.store import Store
 
 
 class Installed(Struct):
@@ -71,6 +74,7 @@ def uninstall(hosts: Sequence[str], scopes: Sequence[Scope], checkout: Path) -> 
     pairs = [(host, site(scope, checkout)) for host in hosts or known for scope in scopes]
     if not hosts and "user" not in scopes:  # a host that has only the person's own settings is no project's
         pairs = [(host, at) for host, at in pairs if known[host].settings_file(at).is_relative_to(checkout)]
+    pairs = [(host, at) for host, at in pairs if _may_have_ours(host, at)]
     for host, where in pairs:
         check([host], where)
     done = [Installed(host, known[host].settings_file(at), True) for host, at in pairs if known[host].uninstall(at)]
@@ -80,6 +84,16 @@ def uninstall(hosts: Sequence[str], scopes: Sequence[Scope], checkout: Path) -> 
             skill_files.uninstall(folder)
     _keep_out_of_git(checkout, [], release=[each.file for each in done])
     return done
+
+
+def honour_opt_outs(store: Store, place: Place) -> None:
+    """Before history is read: an opt-out in an agent's settings may be older than our hooks."""
+    checkout = Path(place.checkout)
+    for installer in installers().values():
+        with suppress(FrictionError):  # a file that the agent cannot read opts nobody out
+            if hasattr(installer, "opt_out") and (file := installer.opt_out(site("project", checkout))):
+                project = place.project if file.parent.parent == checkout else ""
+                capture.leave_out_the_past(store, project)
 
 
 def sites_of(host: str, checkout: Path) -> list[Site]:
@@ -93,6 +107,16 @@ def sites_of(host: str, checkout: Path) -> list[Site]:
         except FrictionError:
             continue
     return list(found.values())
+
+
+def _may_have_ours(host: str, where: Site) -> bool:
+    """Another agent's broken file, with nothing of ours in it, should not stand in the way."""
+    installer = installers()[host]
+    try:
+        installer.installed(where)
+    except FrictionError:
+        return b"frictionloop" in installer.settings_file(where).read_bytes()
+    return True
 
 
 def _leaves_by_tracked_link(checkout: Path, file: Path) -> bool:

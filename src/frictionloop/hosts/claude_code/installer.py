@@ -68,6 +68,12 @@ def has_plugin(site: Site) -> bool:
     return isinstance(plugins, dict) and any(name.startswith("frictionloop@") and on for name, on in plugins.items())
 
 
+def opt_out(site: Site) -> Path | None:
+    """The settings file that switches capture off through the environment, if one does."""
+    capture, file = _setting(site, "env", "FRICTION_CAPTURE")
+    return file if capture is not None and str(capture) not in ("", "1") else None
+
+
 def findings(site: Site) -> list[Finding]:
     found = []
     ours = our_commands(SettingsFile(settings_file(site)))
@@ -77,9 +83,8 @@ def findings(site: Site) -> list[Finding]:
     switched_off, file = _setting(site, "disableAllHooks")
     if switched_off:
         found.append(Finding("hooks on", "problem", "all hooks are off", f"Remove `disableAllHooks` from {file}."))
-    capture, file = _setting(site, "env", "FRICTION_CAPTURE")
-    if capture is not None and str(capture) not in ("", "1"):
-        found.append(Finding("capture", "note", f"off, by FRICTION_CAPTURE in {file}"))
+    if opted_out := opt_out(site):
+        found.append(Finding("capture", "note", f"off, by FRICTION_CAPTURE in {opted_out}"))
     return found
 
 

@@ -102,6 +102,14 @@ def test_an_opted_out_time_is_never_backfilled(store):
     assert [each.quote for each in events.select(store)] == ["no, never edit the lock file"]
 
 
+def test_an_opt_out_covers_a_turn_that_is_known_only_to_the_minute(store):
+    minute = 1_790_000_040
+    Transcript("/srv/shop", start=minute - 3).edit("a").person("no, use uv, not pip")
+    exclusions.exclude(store, exclusions.Span("/srv/shop", "", minute + 20, None), "opted out")
+    scan(store)
+    assert events.select(store) == []
+
+
 def test_the_transcripts_record_replaces_the_hooks_and_keeps_its_verdict(store):
     talk = Transcript("/srv/shop").edit("a").person("no, use uv, not pip")
     events.add(store, [event("/srv/shop", origin="hook", session=talk.session, time=talk.time + 1, verdict="yes")])

@@ -22,7 +22,9 @@ class Exclusions(Struct):
         return [span for span in self.spans if span.project in ("", project) and span.session in sessions]
 
     def covers(self, project: str, session: str, time: float) -> bool:
-        return any(s.since <= time and (s.until is None or time <= s.until) for s in self.of(project, session))
+        # Some agents record only the minute. What may have been typed after an opt-out is treated as if it was.
+        latest = time + 60 if time % 60 == 0 else time
+        return any(s.since <= latest and (s.until is None or time <= s.until) for s in self.of(project, session))
 
 
 def load(store: Store) -> Exclusions:

@@ -7,6 +7,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import sysconfig
 import time
 from contextlib import closing
 from pathlib import Path
@@ -162,11 +163,14 @@ def test_a_byte_order_mark_and_a_lone_surrogate(repo):
 
 def test_the_launcher_survives_an_upgrade_and_does_nothing_once_the_package_is_gone(repo, home, store, monkeypatch):
     events.add(store, [event(repo, verdict="yes")])
-    package = shutil.copytree(Path(frictionloop.__file__).parent, home / "lib" / "frictionloop")
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", home / "venv"], check=True)
+    (libraries,) = home.glob("venv/lib/*/site-packages")
+    for library in Path(sysconfig.get_path("purelib")).iterdir():
+        if "frictionloop" not in library.name:
+            (libraries / library.name).symlink_to(library)
+    package = shutil.copytree(Path(frictionloop.__file__).parent, libraries / "frictionloop")
     monkeypatch.setenv("PATH", "/usr/bin:/bin")
-    search = [str(package.parent), *(each for each in sys.path if each.endswith("site-packages"))]
-    install = f"import sys; sys.path += {search}; from frictionloop.live import launcher; launcher.install()"
+    install = "from frictionloop.live import launcher; launcher.install()"
     subprocess.run([home / "venv" / "bin" / "python", "-c", install], check=True)
     assert "asked for earlier" in hook(repo, "SessionStart", source="startup")
 

@@ -29,7 +29,7 @@ def respond(call: Call) -> Answer:
     _fit_to_host(hook)
     try:
         _keep(hook)
-    except OSError as error:
+    except Exception as error:
         _report(hook, "storage", error)
     if call.event in ("start", "prompt") and hook_files.stamp(hook_files.live_path("untold")) != (0, 0):
         from frictionloop.live import trouble
@@ -41,11 +41,10 @@ def respond(call: Call) -> Answer:
 def self_test(call: Call) -> bool:
     """Go through a prompt's steps, keeping nothing, and say whether it was seen as a correction."""
     from frictionloop.kernel.scoring import judge
+    from frictionloop.live import handoff
 
     snapshot.current(call)
-    probe = hook_files.live_path("self-test")
-    hook_files.save(probe, call.host)
-    hook_files.discard(probe)
+    handoff.send([{"feature": handoff.PING}])
     return judge(call.text).friction
 
 

@@ -15,7 +15,12 @@ if TYPE_CHECKING:
     from typing import Any
 
 LOCK = "worker"
+PING = "ping"  # the self-test's message, which the worker answers by making `pong()`
 _START = "import sys; sys.path[:] = sys.argv[2:]; from frictionloop.live.worker import main; main(int(sys.argv[1]))"
+
+
+def pong() -> str:
+    return live_path("pong")
 
 
 def send(messages: "list[dict[str, Any]]") -> None:
@@ -49,7 +54,7 @@ if sys.platform != "win32":
             native.set_inheritable(lock, True)
             native.set_inheritable(pipe, True)
             nowhere = [(native.POSIX_SPAWN_OPEN, stream, "/dev/null", native.O_RDWR, 0) for stream in (0, 1, 2)]
-            native.posix_spawn(sys.executable, _command(lock), native.environ, file_actions=nowhere, setsid=True)
+            native.posix_spawn(sys.executable, _command(lock), native.environ, file_actions=nowhere, setpgroup=0)
             locks.release(lock)
         return True
 

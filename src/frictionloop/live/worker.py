@@ -21,14 +21,16 @@ def main(inherited_lock: int) -> None:
         os.environ["FRICTIONLOOP_HOME"] = os.path.abspath(data_home())
         os.chdir(data_home())  # so that it never keeps a project's folder in use
         if inherited_lock >= 0:
+            _leave_the_terminal()
             os.set_inheritable(inherited_lock, False)
-            _serve(inherited_lock, [])
+            worked = _serve(inherited_lock, [])
         else:
             messages = _decoded(sys.stdin.buffer.read())
-            _serve(locks.acquire(handoff.LOCK, _TURN_SECONDS), messages)
-        from frictionloop.live import upkeep
+            worked = _serve(locks.acquire(handoff.LOCK, _TURN_SECONDS), messages)
+        if worked:
+            from frictionloop.live import upkeep
 
-        upkeep.chores_if_due()
+            upkeep.chores_if_due()
     except Exception as error:
         trouble.leave("worker", error)
 
@@ -40,14 +42,23 @@ def settle(seconds: float = 10) -> None:
             _serve(locks.acquire(handoff.LOCK, seconds), [])
 
 
-def _serve(lock: int | None, messages: list[dict[str, Any]]) -> None:
-    """Takes over the lock, and releases it."""
-    inbox = _Inbox(messages)
+def _leave_the_terminal() -> None:
+    """Many builds of Python cannot spawn into a new session, and the leader of a process group cannot start one."""
+    if sys.platform != "win32":
+        if os.fork():
+            os._exit(0)
+        os.setsid()
+
+
+def _serve(lock: int | None, messages: list[dict[str, Any]]) -> bool:
+    """Takes over the lock, releases it, and says whether there was any work."""
+    inbox, worked = _Inbox(messages), False
     while lock is not None:
         try:
             while inbox.has_news():
                 from frictionloop.live import intake
 
+                worked = True
                 awaited = hook_files.stamp(snapshot.awaited())
                 intake.take_in(*inbox.empty(), recall_is_ready=partial(_announce, awaited))
             _announce(hook_files.stamp(snapshot.awaited()), unless=inbox)
@@ -55,6 +66,7 @@ def _serve(lock: int | None, messages: list[dict[str, Any]]) -> None:
             locks.release(lock)
         # A hook may have written just now, and left it to us because we had the lock.
         lock = locks.acquire(handoff.LOCK, _TURN_SECONDS) if inbox.has_news() else None
+    return worked
 
 
 def _announce(awaited: tuple[int, int], unless: "_Inbox | None" = None) -> None:
@@ -91,4 +103,8 @@ class _Inbox:
 
 
 def _decoded(lines: bytes) -> list[dict[str, Any]]:
-    return [hook_json.loads(line.decode()) for line in lines.splitlines()]
+    messages = [hook_json.loads(line.decode()) for line in lines.splitlines()]
+    work = [message for message in messages if message["feature"] != handoff.PING]
+    if len(work) < len(messages):
+        hook_files.touch(handoff.pong())
+    return work

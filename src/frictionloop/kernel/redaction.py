@@ -1,11 +1,12 @@
 """Secrets out of text. `re` is imported only for text that may hold one, so quick commands stay quick."""
 
-from frictionloop.kernel.secret_patterns import PATTERNS, RANDOM_RUN
+from frictionloop.kernel.secret_patterns import PATTERNS, RANDOM_RUNS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import re
     from collections.abc import Collection
+    from typing import Any
 
 MASK = "[redacted]"
 
@@ -14,7 +15,9 @@ for _row, (_, _hints, _, _) in enumerate(PATTERNS):
     for _hint in _hints:
         _HINTS.setdefault(_hint.encode(), []).append(_row)
 _COMPILED: "dict[str, re.Pattern[str]]" = {}
-_RUNS = bytes(97 if chr(code).isascii() and chr(code).isalnum() else 32 if code else 0 for code in range(256))
+_SEARCH: "list[Any]" = []
+_MANY = 30  # texts: more than one row has, so only a scan or an import pays for loading re2
+_RUNS = bytes(97 if bytes([code]).isalnum() or code in b"+/" else 32 if code else 0 for code in range(256))
 
 
 def redact(text: str) -> str:
@@ -30,19 +33,33 @@ def redactions(texts: "Collection[str]") -> dict[str, str]:
         joined = "\0".join([text.replace("\0", " ") for text in ordered])
     lowered = joined.encode("utf-8", "replace").lower()
     suspects: dict[int, set[int]] = {}
-    for hint, rows in _HINTS.items():
+    for hint in _hints_in(lowered) if len(ordered) > _MANY else _HINTS:
         for number in _pieces_holding(lowered, hint):
-            suspects.setdefault(number, set()).update(rows)
+            suspects.setdefault(number, set()).update(_HINTS[hint])
     random = set(_pieces_holding(lowered.translate(_RUNS), b"a" * 32))
     changed = {}
     for number in {*suspects, *random}:
         text = ordered[number]
-        patterns = [PATTERNS[row][2] for row in sorted(suspects.get(number, ()))] + [RANDOM_RUN] * (number in random)
-        for pattern in patterns:
+        patterns = [PATTERNS[row][2] for row in sorted(suspects.get(number, ()))]
+        for pattern in [*patterns, *RANDOM_RUNS] if number in random else patterns:
             text = _compiled(pattern).sub(_masked, text)
         if text != ordered[number]:
             changed[ordered[number]] = text
     return changed
+
+
+def _hints_in(lowered: bytes) -> list[bytes]:
+    """One pass for all the hints, in place of one for each."""
+    hints = list(_HINTS)
+    if not _SEARCH:
+        import re2
+
+        search = re2.Set.SearchSet()
+        for hint in hints:
+            search.Add(re2.escape(hint))
+        search.Compile()
+        _SEARCH.append(search)
+    return [hints[index] for index in _SEARCH[0].Match(lowered) or ()]
 
 
 def _compiled(pattern: str) -> "re.Pattern[str]":

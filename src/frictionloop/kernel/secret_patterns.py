@@ -13,10 +13,18 @@ _NOT_CODE = (
     r"(?!(?:str|string|bool|boolean|int|none|null|nil|true|false|undefined|required|optional|password|token|secret)"
     r"(?![\w!@#$%^*.-])|(?:self|this|os|process|settings|config|args|state)\.[a-z_]|[a-z_.]{1,40}\()"
 )
-_PASSWORD = r"(?:pass(?:word|wd|phrase|code)|wachtwoord)"
+# For where code and paths also stand: a UUID, or a long value with a stretch of letters and digits mixed.
+_RANDOM_VALUE = (
+    r"(?![./])(?=[\w+/.~-]{0,60}?(?:(?=[^\W_]{12})[A-Za-z]{0,20}+\d++[A-Za-z]++\d|[0-9a-f]{8}-[0-9a-f]{4}-))"
+    r"([\w+/=.~-]{16,}+)"
+)
+# What may stand between a name and such a value: punctuation, colour codes, a type or a word that announces it.
+_BETWEEN = r"(?:\x1b\[[\d;]{1,12}m|%3[ad]|[\s\"'`*:=,>\]_-]|\b(?:is|provided|string|str)\b|base|data){1,12}?"
+_PASSWORD = r"(?:pass(?:word|wd|phrase|code|wort)|wachtwoord|contraseña|mot de passe|пароль)"
+_PASSWORD_HINTS = ("pass", "wachtwoord", "contraseña", "ароль")
 _KEY = r"(?:api|access|secret|private|signing|encryption|license|account|master|auth|app|client|session)[_ -]?key"
 _NAME = rf"(?:{_PASSWORD}|secret|token|credentials?|{_KEY})"
-_NAME_HINTS = ("pass", "wachtwoord", "secret", "token", "credential", "key")
+_NAME_HINTS = (*_PASSWORD_HINTS, "secret", "token", "credential", "key")
 
 PATTERNS: list[tuple[str, tuple[str, ...], str, str]] = [
     (
@@ -27,7 +35,13 @@ PATTERNS: list[tuple[str, tuple[str, ...], str, str]] = [
     ),
     ("password in a URL", ("://",), r"://[^\s/:@]{0,100}:(?!\$|\d+/)([^\s]{1,200})@", "postgres://demo:«f@kepw»@db/x"),
     ("token as a URL's user", ("://",), r"://([\w-]{20,200})@", "https://«**»@example.invalid/x.git"),
-    ("signed URL", ("sig", "key="), r"(?i)[?&](?:key|sig|[\w-]{0,20}signature)=([^\s&\"']{8,})", "/a?sig=«*»&b=1"),
+    (
+        "signed URL",
+        ("sig=", "signature=", "key="),
+        r"(?i)[?&](?:key|sig|[\w-]{0,20}signature)=([^\s&\"']{8,})",
+        "/a?sig=«*»&b=1",
+    ),
+    ("OAuth code", ("code=",), rf"[?&]code={_RANDOM_VALUE}", "/callback?code=«**»&state=1"),
     (
         "webhook",
         ("hooks.slack", "/webhooks/"),
@@ -37,11 +51,16 @@ PATTERNS: list[tuple[str, tuple[str, ...], str, str]] = [
     (
         "authorization header",
         ("authorization",),
-        r"(?i)authorization[\"']? ?[:=] ?[\"']?(?:(?:bearer|basic|token|digest) )?+(?![$<])([\w+/=.~-]{8,}+)",
+        r"(?i)authorization[\"']? ?[:=] ?[\"']?(?:(?:bearer|basic|token|digest|apikey) )?+(?![$<])([\w+/=.~-]{8,}+)",
         "Authorization: Basic «*==»",
     ),
     ("bearer token", ("bearer ",), rf"(?i)bearer {_ODD_VALUE}", "send Bearer «*» with it"),
-    ("cookie", ("cookie",), r"(?i)(?:cookie: ?|--cookie [\"']?)[\w.-]{1,60}=([^\n\"']++)", "Cookie: sid=«*; b=2»"),
+    (
+        "cookie",
+        ("cookie",),
+        r"(?i)(?:cookie[\"']?: ?|--cookie )[\"']?[\w.-]{1,60}=([^\n\"']++)",
+        "Cookie: sid=«*; b=2»",
+    ),
     ("JSON web token", ("eyj",), r"\beyJ[\w-]{8,}+\.[\w-]{8,}+(?:\.[\w-]*+)?", "«eyJ*.eyJ*.*»"),
     (
         "environment variable",
@@ -62,14 +81,43 @@ PATTERNS: list[tuple[str, tuple[str, ...], str, str]] = [
         rf"""(?i){_NAME}\\?["']? ?(?::|=>) ?\\?["'](?![$<])([^"'\n\\]{{1,400}})""",
         '{"password": "«two words»"}',
     ),
-    ("password field", ("pass", "wachtwoord"), rf"(?i){_PASSWORD}: ?+{_NOT_CODE}{_VALUE}", "password: «hunter»"),
+    ("password field", _PASSWORD_HINTS, rf"(?i){_PASSWORD}: ?+{_NOT_CODE}{_VALUE}", "password: «hunter»"),
+    ("key header", ("-key:", "-token:"), rf"(?i)\bx-[a-z-]{{1,30}}-(?:key|token): ?{_VALUE}", "X-Api-Key: «abc»"),
+    ("Docker login", ('"auth"',), r'"auth": ?"([A-Za-z0-9+/]{16,}+=*+)"', '{"auth": "«**=»"}'),
+    (
+        "password in a file",
+        ("pass",),
+        r"(?i)(?:<password>|(?<![^\n])password = (?=\w++(?![^\r\n]))|\blogin \S{1,80} password "
+        rf"|password\r?\n +value: ){_NOT_CODE}[\"']?(?![$<{{])([^\s\"'<]++)",
+        "<password>«hunter»</password>",
+    ),
+    (
+        "password in SQL",
+        ("identified ", "pass"),
+        r"(?i)(?:identified (?:with \w{1,40} )?by|(?:with|encrypted|login) password) \\?'(?![$<])([^'\n\\]{1,200})",
+        "CREATE USER shop IDENTIFIED BY '«hunter»'",
+    ),
     (
         "named in a sentence",
         _NAME_HINTS,
         rf"(?i){_NAME}(?: ?[:=]| is:?| was| to)? {_ODD_VALUE}",
         "the admin password is «hunter22» for now",
     ),
-    ("PIN", ("pin",), r"(?i)\bpin(?: code| is|:){0,2} (\d{4,12})\b", "the PIN is «4821»"),
+    (
+        "password some words on",
+        (*_PASSWORD_HINTS, "pw", "creds", "credential"),
+        rf"(?i)(?:{_PASSWORD}|\bpwd?|\bcred(?:ential)?s)(?: (?:for|of|on|to)(?: [\w.@-]{{1,30}}){{1,4}}?)?"
+        rf"(?::| (?:is|are|ist|es|est):?) (?:[\w.@-]{{1,40}} ?[/:] ?)?(?=\S{{0,80}}?[a-z]){_ODD_VALUE}",
+        "the password for the staging database is «hunter22»",
+    ),
+    (
+        "password that is a word",
+        ("pass",),
+        # It ends the sentence, and does not end as "required", "missing" or "incorrect" do.
+        r"(?i)password is ([a-z]{8,}+)(?<!ed|ly|al|en|ry|re)(?<!ing|ble|ive|ent|ant|ect|ext|ous)(?=[.,]?(?![^\r\n]))",
+        "the password is «swordfish»",
+    ),
+    ("PIN", ("pin ", "pin:"), r"(?i)\bpin(?: code| is|:){0,2} (\d{4,12})\b", "the PIN is «4821»"),
     (
         "named in Chinese, Japanese or Korean",
         ("密", "パスワード", "トークン", "비밀번호", "토큰"),
@@ -78,7 +126,31 @@ PATTERNS: list[tuple[str, tuple[str, ...], str, str]] = [
     ),
     ("flag", _NAME_HINTS, rf"(?i)--(?:[a-z]{{1,20}}-){{0,3}}(?:{_NAME}|pass) {_VALUE}", "./deploy --token «fake-abc»"),
     ("PIN flag", ("--pin", "--otp"), r"--(?:pin|otp)[ =](\d++)", "npm publish --otp «123456»"),
-    ("curl user", ("curl",), r"(?<!\S)(?:-u ?|--user[ =])[\"']?[^\s:]{0,80}:(?!\$)([^\s\"']++)", "curl -u me:«pw» x"),
+    (
+        "user and password",
+        ("curl", "http -", "https -"),
+        r"(?<!\S)(?:-[sSfkLvi]{0,4}u ?|--user[ =]|https? (?:-a|--auth) )[\"']?[^\s:]{0,80}:(?!\$)([^\s\"']++)",
+        "curl -u me:«pw» x",
+    ),
+    (
+        "piped password",
+        ("-stdin", "sudo -s"),
+        r"(?:echo|printf) (?:-n )?[\"']?(?![$<%])([^\s\"'|]{1,200}+)[\"']? ?\| ?(?:sudo -S|[^\n|;&]{0,200}?-stdin)",
+        "echo «pw» | docker login --password-stdin",
+    ),
+    (
+        "secret being set",
+        ("secret", "vault login"),
+        r"(?:secret set [^\n|;&]{1,100}? (?:-b|--body)[ =]|--from-literal=[\w.-]{1,80}=|vault login (?!-))" + _VALUE,
+        "gh secret set DEPLOY --body «abc»",
+    ),
+    (
+        "password argument",
+        ("pass", "sqlcmd"),
+        r"(?:-pass(?:in|out)? pass:|-(?:store|key)pass |htpasswd -\w?b\w? \S{1,200} \S{1,80} "
+        rf"|sqlcmd[^\n|;&]{{0,200}}? -P ?){_VALUE}",
+        "keytool -list -storepass «pw»",
+    ),
     ("mysql -p", ("mysql", "mariadb"), rf"(?:mysql|mariadb)[^\n|;&]{{0,200}}? -p{_VALUE}", "mysql -u root -p«pw» db"),
     (
         "short password flag",
@@ -104,12 +176,32 @@ PATTERNS: list[tuple[str, tuple[str, ...], str, str]] = [
         r"(?=[\w-]{0,60}?[\dA-Z])[\w-]{20,}+",
         "«glpat-**»",
     ),
+    (
+        "other vendors' keys",
+        ("key-", "dapi", "8q~"),
+        r"\b(?:(?:tskey-|AGE-SECRET-KEY-)[\w-]{20,}+|dapi[0-9a-f]{32}|[\w.~-]{3}8Q~[\w.~-]{30,}+)",
+        "«tskey-auth-*-**»",
+    ),
+    ("Mailchimp key", ("-us",), r"\b[0-9a-f]{32}-us\d{1,2}\b", f"«{'0a' * 16}-us14»"),
+    ("Discord bot token", (" mt",), r"\bMT[\w-]{22,26}\.[\w-]{6}\.[\w-]{27,}+", "use «MT**.aB3dE6.***»"),
+    ("card number", ("card", "pay", "visa"), r"\b[3-6]\d{3}(?:[ -]\d{4}){3}\b", "card «4242 4242 4242 4242»"),
     ("SendGrid key", ("sg.",), r"\bSG\.[\w-]{16,}+\.[\w-]{16,}+", "«SG.**.***»"),
     ("Telegram bot token", (":aa",), r"\d{8,10}:AA[\w-]{30,}+", "«123456789:AA***»"),
+    (
+        "random value after a name",
+        ("pass", "secret", "token", "key"),
+        rf"(?i)(?:password|secret|token|key){_BETWEEN}{_RANDOM_VALUE}",
+        "Incorrect API key provided: «**»",
+    ),
 ]
 
-# 32 or more letters of both cases with digits scattered among them. A commit hash or a long name is not that.
-RANDOM_RUN = (
+# Secrets that no word gives away. These are tried on text that has 32 letters, digits, + and / in a row.
+RANDOM_RUNS = (
+    # Base64. A path has words in it, and does not change case so often.
+    r"(?<![\w+/.\\~-])(?!/)(?=[A-Za-z0-9+/]{40})(?![A-Za-z0-9+/]{0,60}?[a-z]{8})"
+    r"(?=(?:[A-Za-z0-9+/]{0,30}?[a-z][A-Z]){3})(?=(?:[A-Za-z0-9+/]{0,30}?(?:[A-Z][A-Z0-9]|[0-9][A-Za-z])){6})"
+    r"[A-Za-z0-9+/]++=*+(?![.\w-]\w)",
+    # Letters of both cases with digits scattered among them. A commit hash or a long name is not that.
     r"(?<![A-Za-z0-9])(?=[A-Za-z0-9]{32})(?=[a-z0-9]*+[A-Z])(?=[A-Z0-9]*+[a-z])"
-    r"(?:[A-Za-z]*+[0-9]++){3,}+[A-Za-z]*+"
+    r"(?:[A-Za-z]*+[0-9]++){3,}+[A-Za-z]*+",
 )

@@ -1,10 +1,17 @@
 """Counts, times and quotes as people read them."""
 
+import re
 import time
 from datetime import UTC, datetime
 
 DAY = 86_400
 _VISIBLE_ASCII = "".join(map(chr, range(33, 127)))
+# Control characters but tab and line feed, and the marks that reverse the direction of text.
+UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def inert(text: str) -> str:
+    return UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -22,6 +29,11 @@ def day(seconds: float) -> str:
     if age in (0, 1):
         return ("today", "yesterday")[age]
     return date.strftime("%A") if 1 < age < 7 else date.isoformat()
+
+
+def storable(text: str) -> str:
+    """A name that is not UTF-8 reaches us with lone surrogates in it, which SQLite and JSON cannot hold."""
+    return text if text.isascii() else text.encode("utf-8", "backslashreplace").decode()
 
 
 def clipped(text: str, limit: int) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from frictionloop.errors import FrictionError, UsageError
-from frictionloop.phrasing import project_name
+from frictionloop.phrasing import project_name, storable
 from frictionloop.store import Store
 
 
@@ -17,7 +17,8 @@ class Place(NamedTuple):
 def locate(folder: Path | str) -> Place:
     """The place of a folder on this disk. A folder outside any repository is its own project."""
     real = os.path.realpath(folder)
-    return repository_around(real) or Place(real, real)
+    project, checkout = repository_around(real) or (real, real)
+    return Place(storable(project), checkout)
 
 
 def scope(store: Store, project: str | None = None, all_projects: bool = False) -> str | None:

@@ -9,6 +9,8 @@ from frictionloop.store import Store
 
 # Where agents and people keep worktrees: shop/.worktrees/x, shop/.<agent>/worktrees/x and shop.worktrees/x.
 _WORKTREE = re.compile(r"(.+?)(?:[\\/](?:\.[\w-]+[\\/]|\.)worktrees?|[.-]worktrees)[\\/][^\\/]+")
+_PATH_CHARS = 1000
+_OVERLONG_NAME = re.compile(r"[^\\/]{256}")
 _COMMON_BRANCHES = {"", "HEAD", "main", "master", "develop", "dev", "trunk"}
 
 
@@ -23,7 +25,9 @@ class Atlas:
 
     def place(self, folder: str, branch: str = "") -> Place:
         if folder not in self._found:
-            if os.path.isabs(folder) and os.path.isdir(folder):
+            if not _could_exist(folder):
+                self._found[folder] = Place("", "")
+            elif os.path.isabs(folder) and os.path.isdir(folder):
                 self._found[folder] = locate(folder)
             else:
                 self._found[folder] = self._remembered.get(folder) or self._of_gone(folder, branch)
@@ -74,6 +78,11 @@ def join_strays(store: Store) -> None:
                 store.write(f"UPDATE {table} SET checkout = ? WHERE checkout = ?", place.checkout, stray)
             for table in store.tables_with("project"):
                 store.write(f"UPDATE OR REPLACE {table} SET project = ? WHERE project = ?", place.project, stray)
+
+
+def _could_exist(folder: str) -> bool:
+    """Asking a file system about any other path is an error, rather than a no."""
+    return "\0" not in folder and len(folder) < _PATH_CHARS and not _OVERLONG_NAME.search(folder)
 
 
 def _had_worktree(project: Path, folder: Path, branch: str) -> bool:

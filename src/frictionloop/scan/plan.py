@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from frictionloop.errors import FrictionError
 from frictionloop.hosts.protocol import readers
+from frictionloop.phrasing import storable
 from frictionloop.store import Store, history
 
 _DATABASES = (".sqlite", ".db", ".vscdb")
@@ -39,13 +40,13 @@ def make_plan(store: Store, paths: Sequence[Path | str]) -> Plan:
         try:
             status = os.stat(path)
         except OSError as error:
-            plan.unreadable.append(f"{path}: {error.strerror}")
+            plan.unreadable.append(f"{storable(path)}: {error.strerror}")
             continue
         if path in seen or not status.st_size:
             continue
         seen.add(path)
         stamp = _stamp(path, status)
-        source = known.get(path)
+        source = known.get(storable(path))
         if source and source.stamp == stamp:
             plan.unchanged.append(source)
         else:
@@ -70,7 +71,7 @@ def _given(paths: Sequence[Path | str], plan: Plan) -> Iterator[tuple[str, Path]
     for path in (Path(os.path.abspath(each)) for each in paths):
         if not path.exists():
             raise FrictionError(f"{path} does not exist.")
-        plan.looked_in.append(str(path))
+        plan.looked_in.append(storable(str(path)))
         if not path.is_dir():
             yield "", path
         for folder, subfolders, names in os.walk(path):

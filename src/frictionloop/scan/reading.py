@@ -1,6 +1,7 @@
 """One file's new steps, as rows ready for the store. This is the work that is spread over the cores."""
 
 import sqlite3
+import time
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from frictionloop.detect.findings import Findings
 from frictionloop.errors import FrictionError
 from frictionloop.hosts.protocol import Bookmark, readers
 from frictionloop.model import Conversation, Step
+from frictionloop.phrasing import DAY
 from frictionloop.projects import Place
 from frictionloop.scan.places import Atlas
 from frictionloop.scan.plan import Task
@@ -23,6 +25,7 @@ from frictionloop.store.history import Batch, Source
 _HEAD_BYTES = 64 * 1024
 # After this many steps the rows are handed over, so that memory does not grow with the file.
 _STEPS_PER_HANDOVER = 40_000
+_YEAR_2000 = 946_684_800
 
 
 class Position(Struct):
@@ -54,6 +57,8 @@ def read_task(task: Task, context: Context) -> Batch | str:
         return f"{task.path}: {error.strerror or error}"
     except (FrictionError, sqlite3.Error, ValueError) as error:
         return f"{task.path}: {error}"
+    except Exception as error:  # one file must not cost the person all the others
+        return f"{task.path}: its content is not what we expect ({type(error).__name__})"
 
 
 def _read(task: Task, context: Context) -> Batch:
@@ -116,10 +121,14 @@ def _follow(
 
 
 def _timed(steps: list[Step], position: Position, file_time: float) -> list[Step]:
-    """A step without a time takes the one before it, else the first known, else the file's."""
-    latest = position.time or next((step.time for step in steps if step.time), file_time)
+    """A step without a believable time takes the one before it, else the first known, else the file's."""
+    now = time.time()
+    # No listing could show the year 9999, and forgetting up to it would forget all that is to come.
+    horizon = now + 2 * DAY
+    known = (step.time for step in steps if _YEAR_2000 < step.time < horizon)
+    latest = position.time or next(known, min(max(file_time, _YEAR_2000), now))
     for step in steps:
-        if step.time:
+        if _YEAR_2000 < step.time < horizon:
             latest = step.time
         else:
             step.time = latest

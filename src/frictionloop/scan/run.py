@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from frictionloop.model import Conversation
+from frictionloop.phrasing import storable
 from frictionloop.scan.places import Atlas, join_strays
 from frictionloop.scan.plan import Task, make_plan
 from frictionloop.store import Store, exclusions, history
@@ -71,7 +72,7 @@ def _read(store: Store, tasks: list[Task], report: ScanReport, progress: Progres
                     continue
                 for task, batch in outcomes:
                     if isinstance(batch, str):
-                        report.unreadable.append(batch)
+                        report.unreadable.append(storable(batch))
                     else:
                         history.save(store, batch)
                         if not batch.source.stamp:

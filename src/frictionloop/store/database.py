@@ -9,6 +9,7 @@ from typing import Any, Self
 from frictionloop.config import home
 from frictionloop.errors import FrictionError
 from frictionloop.kernel.hook_files import touch
+from frictionloop.phrasing import storable
 from frictionloop.store.gate import Cleared, Value, clear
 
 FILE_NAME = "store.sqlite"
@@ -43,14 +44,14 @@ class Store:
         self._db.close()
 
     def rows(self, query: str, *values: Value) -> list[Any]:
-        return self._db.execute(query, values).fetchall()
+        return self._ask(query, values).fetchall()
 
     def column(self, query: str, *values: Value) -> list[Any]:
-        return [row[0] for row in self._db.execute(query, values)]
+        return [row[0] for row in self._ask(query, values)]
 
     def value(self, query: str, *values: Value) -> Any:
         """The first column of the first row, or None."""
-        row = self._db.execute(query, values).fetchone()
+        row = self._ask(query, values).fetchone()
         return row[0] if row else None
 
     def write(self, statement: str, *values: Value) -> int:
@@ -94,6 +95,9 @@ class Store:
     def purge_log(self) -> None:
         """Deleted rows are overwritten in the database, but linger in its write-ahead log until this."""
         self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _ask(self, query: str, values: Sequence[Value]) -> sqlite3.Cursor:
+        return self._db.execute(query, [storable(value) if isinstance(value, str) else value for value in values])
 
     def _migrate(self) -> None:
         steps = sorted(_MIGRATIONS.glob("*.sql"))

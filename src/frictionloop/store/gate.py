@@ -1,11 +1,13 @@
 """The one way into the store: every string is redacted first."""
 
 from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 
 import msgspec
 from msgspec import Struct
 
-from frictionloop.kernel.redaction import redactions
+from frictionloop.kernel.redaction import redact, redactions
+from frictionloop.phrasing import storable
 
 Value = str | int | float | bytes | None
 Rows = list[Sequence[Value]]
@@ -24,7 +26,11 @@ def clear(rows: Iterable[Sequence[Value]]) -> Cleared:
 def clear_tables(*tables: Rows) -> list[Cleared]:
     # Rows repeat their project, folder and branch, so each distinct string is examined once.
     values = set().union(*(row for rows in tables for row in rows))
-    changed = dict[Value, Value](redactions([value for value in values if isinstance(value, str)]).items())
+    texts = [value for value in values if isinstance(value, str)]
+    changed = dict[Value, Value](redactions(texts).items())
+    for text in filterfalse(str.isascii, texts):
+        if storable(text) != text:
+            changed[text] = storable(redact(text))
     if not changed:
         return [Cleared(rows) for rows in tables]
     return [Cleared([tuple(map(changed.get, row, row)) for row in rows]) for rows in tables]

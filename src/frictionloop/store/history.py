@@ -3,6 +3,7 @@
 from msgspec import Struct, field
 
 from frictionloop.model import Event, host_session
+from frictionloop.phrasing import storable
 from frictionloop.store import events
 from frictionloop.store.database import Store
 from frictionloop.store.gate import Cleared
@@ -17,6 +18,9 @@ class Source(Struct):
     stamp: str  # empty while part of it is unread
     bad_lines: int = 0
     long_lines: int = 0
+
+    def __post_init__(self) -> None:
+        self.path = storable(self.path)
 
 
 def _no_rows() -> Cleared:

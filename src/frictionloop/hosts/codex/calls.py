@@ -5,7 +5,7 @@ import re
 import shlex
 from collections.abc import Iterator
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from frictionloop.hosts.codex.records import Change, Payload
 from frictionloop.hosts.patch import file_changes, sides
@@ -116,7 +116,7 @@ def _file_changes(path: str, change: Change) -> Iterator[tuple[ActionKind, str, 
 def _folder(location: str) -> str:
     if not location.startswith("file://"):
         return location
-    path = unquote(urlsplit(location).path)
+    path = unquote("/" + location.removeprefix("file://").partition("/")[2])
     return path[1:].replace("/", "\\") if path[2:3] == ":" else path
 
 

@@ -33,7 +33,8 @@ def read(path: Path, bookmark: Bookmark, owners: Sequence[Any]) -> Iterator[Conv
         with closing(connect(path)) as database:
             sessions = database.execute(
                 """SELECT session_id, coalesce(session_key, ''),
-                          (SELECT max(seq) FROM transcript_events WHERE session_id = session_windows.session_id)
+                          (SELECT max(seq) FROM transcript_events
+                           WHERE session_id = session_windows.session_id AND typeof(seq) = 'integer')
                    FROM session_windows ORDER BY created_at"""
             ).fetchall()
             for session, key, last in sessions:
@@ -67,11 +68,11 @@ def _batches(
 ) -> Iterator[list[Conversation]]:
     place = (session, reading.progress.seq)
     query = "SELECT event_seq FROM session_transcript_active_events WHERE session_id = ? AND event_seq > ?"
-    branch = {seq for (seq,) in database.execute(query, place)}
+    branch = {seq for (seq,) in database.execute(query, place) if isinstance(seq, int)}
     branch_end = max(branch, default=-1)  # The branch is an index, which can lag behind the transcript.
     rows = database.execute(
         """SELECT seq, CAST(event_json AS BLOB), event_zstd FROM transcript_events
-           WHERE session_id = ? AND seq > ? ORDER BY seq""",
+           WHERE session_id = ? AND seq > ? AND typeof(seq) = 'integer' ORDER BY seq""",
         place,
     )
     for seq, plain, packed in rows:

@@ -15,6 +15,7 @@ from frictionloop.hosts.protocol import STEPS_PER_BATCH, Bookmark
 from frictionloop.hosts.steps import in_batches
 from frictionloop.model import Conversation
 
+# Queries keep to times below 1e15 ms. That leaves out text too, which SQLite sorts after every number.
 _MESSAGE, _PART, _ANY = Decoder(Message), Decoder(Part), Decoder(Any)
 # `opencode run` forbids questions, since nobody is there. It also answers no to every request for permission.
 _UNATTENDED = {"permission": "question", "pattern": "*", "action": "deny"}
@@ -42,8 +43,8 @@ def read(path: Path, bookmark: Bookmark) -> Iterator[Conversation]:
     try:
         with closing(_connect(path)) as database:
             rows = database.execute(
-                """SELECT id, parent_id, directory, CAST(permission AS BLOB), time_created,
-                          (SELECT max(time_created) FROM message WHERE session_id = session.id)
+                """SELECT id, parent_id, directory, CAST(permission AS BLOB), CAST(time_created AS INTEGER),
+                          (SELECT max(time_created) FROM message WHERE session_id = session.id AND time_created < 1e15)
                    FROM session ORDER BY time_created"""
             )
             for session in map(_Session._make, rows.fetchall()):
@@ -64,8 +65,8 @@ def _conversations(database: sqlite3.Connection, session: _Session, bookmark: Bo
     permissions = decode(session.permission or b"[]", _ANY)
     reading = Reading(bool(session.parent), isinstance(permissions, list) and _UNATTENDED in permissions)
     rows = database.execute(
-        """SELECT id, time_created, CAST(data AS BLOB) FROM message
-           WHERE session_id = ? AND time_created >= ? ORDER BY time_created, id""",
+        """SELECT id, CAST(time_created AS INTEGER), CAST(data AS BLOB) FROM message
+           WHERE session_id = ? AND time_created BETWEEN ? AND 1e15 ORDER BY time_created, id""",
         (session.id, since),
     ).fetchall()
     messages = [(id, created, decode(data, _MESSAGE)) for id, created, data in rows]

@@ -1,7 +1,6 @@
 """Everything that commands print goes through here, so that a quote's escape codes stay text."""
 
 import os
-import re
 import shutil
 import sys
 from collections.abc import Sequence
@@ -9,6 +8,8 @@ from typing import Any
 
 import click
 import msgspec
+
+from frictionloop.phrasing import UNSAFE, inert
 
 Piece = str | tuple[str, str]  # text, or text and one of the styles below
 
@@ -20,12 +21,6 @@ _STYLES: dict[str, dict[str, Any]] = {
     "bad": {"fg": "red"},
     "code": {"fg": "cyan"},
 }
-# Control characters but tab and line feed, and the marks that reverse the direction of text.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def inert(text: str) -> str:
-    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def say(*pieces: Piece, err: bool = False) -> None:
@@ -44,7 +39,7 @@ def warn(message: str) -> None:
 
 def print_json(data: object) -> None:
     text = msgspec.json.format(msgspec.json.encode(data)).decode()
-    click.echo(_UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
+    click.echo(UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
 
 
 def screen_width() -> int:

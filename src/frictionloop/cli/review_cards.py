@@ -10,7 +10,7 @@ from frictionloop.cli.output import fit, say, screen_width
 from frictionloop.model import Event
 from frictionloop.phrasing import counted, day, project_name
 from frictionloop.review.decisions import Decision
-from frictionloop.review.drafts import CurrentRule, Draft
+from frictionloop.review.drafts import CurrentRule, Draft, varied
 
 QUOTES_IN_VIEW = 3
 EVIDENCE_IN_VIEW = 12
@@ -50,7 +50,7 @@ def card(draft: Draft, choice: Decision, number: int, total: int) -> None:
         facts[0] = f"{draft.people:,} people, {facts[0]}"
     facts += [f"{draft.severity} severity"] if draft.worded_by == "model" else []
     _paragraph("", " · ".join([*facts, _SOURCES[draft.worded_by]]), "dim")
-    for event in _varied(draft.evidence)[:QUOTES_IN_VIEW]:
+    for event in varied(draft.evidence)[:QUOTES_IN_VIEW]:
         say("    ", fit(_quoted(event), screen_width() - 5))
     if error := next((event.reply for event in draft.evidence if event.signature and event.reply), ""):
         say("    ", (fit(error, screen_width() - 5), "dim"))
@@ -108,14 +108,6 @@ def _notes(draft: Draft, choice: Decision) -> list[tuple[str, str, str]]:
 def _where(rule: CurrentRule) -> str:
     place = f"in {document_name(rule.document)}" if rule.document else "in the instructions"
     return f'{place}: "{rule.text}"' if rule.text else f"{place}."
-
-
-def _varied(evidence: Sequence[Event]) -> list[Event]:
-    """The most telling event of each conversation, best first, without repeating the same words."""
-    ranked = sorted(evidence, key=lambda event: (event.score + event.durable, -len(event.quote)))
-    by_session = {event.session: event for event in ranked}
-    chosen = {event.id for event in {event.quote: event for event in by_session.values()}.values()}
-    return [event for event in reversed(ranked) if event.id in chosen]
 
 
 def _quoted(event: Event) -> str:

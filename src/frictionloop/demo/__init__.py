@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,10 +11,11 @@ from typing import NamedTuple
 from frictionloop import themes
 from frictionloop.demo.history import conversations
 from frictionloop.git import try_git
+from frictionloop.phrasing import DAY
 from frictionloop.scan import ingest
 from frictionloop.store import Store
 
-_INSTRUCTIONS = """# Shop
+_INSTRUCTIONS = """# Instructions
 
 ## Working here
 
@@ -28,8 +30,11 @@ class Demo(NamedTuple):
 
 
 @contextmanager
-def demo_home() -> Iterator[Demo]:
-    """Within it, this process's home and data folder are the demo's, so nothing of the person's is touched."""
+def demo_home(lived_in: bool = False) -> Iterator[Demo]:
+    """Within it, this process's home and data folder are the demo's, so nothing of the person's is touched.
+
+    `lived_in` gives months of use, with rules, a team and tone profiles, in place of a first day.
+    """
     outside = dict(os.environ)
     with tempfile.TemporaryDirectory(prefix="frictionloop-demo-", ignore_cleanup_errors=True) as folder:
         home = Path(folder).resolve()
@@ -40,8 +45,13 @@ def demo_home() -> Iterator[Demo]:
         try:
             project = _repository(home / "shop")
             with Store() as store:
-                for conversation in conversations(str(project)):
-                    ingest(store, conversation)
+                if lived_in:
+                    from frictionloop.demo.months import live_in
+
+                    live_in(store, project, _repository(home / "billing"))
+                else:
+                    for conversation in conversations(str(project)):
+                        ingest(store, conversation)
                 themes.refresh(store)
             yield Demo(home, project)
         finally:
@@ -54,5 +64,6 @@ def _repository(folder: Path) -> Path:
     (folder / "AGENTS.md").write_text(_INSTRUCTIONS, encoding="utf-8")
     try_git(folder, "init", "--initial-branch", "main")
     try_git(folder, "add", "AGENTS.md")
-    try_git(folder, "-c", "user.name=Demo", "-c", "user.email=demo@example.invalid", "commit", "-m", "Start the shop")
+    started = f"--date={int(time.time() - 120 * DAY)} +0000"
+    try_git(folder, "-c", "user.name=Demo", "-c", "user.email=demo@example.invalid", "commit", "-m", "Start", started)
     return folder

@@ -8,7 +8,7 @@ from frictionloop.model import Action, Conversation, Reply, Result, Step, Turn
 from frictionloop.phrasing import DAY
 
 _CONVERSATIONS = 36
-_TASKS = (
+TASKS = (
     "Add a coupon field to the checkout",
     "Show the order history on the account page",
     "Add a --dry-run option to the import command",
@@ -39,8 +39,8 @@ _CORRECTIONS = {
 def conversations(project: str) -> Iterator[Conversation]:
     hosts = list(TITLES)[:2]
     for number in range(_CONVERSATIONS):
-        script = _Script(f"demo-{number}", project, time.time() - (_CONVERSATIONS - number) * 1.5 * DAY)
-        script.person(_TASKS[number % len(_TASKS)], "I will start with the model, then the view.")
+        script = Script(f"demo-{number}", project, time.time() - (_CONVERSATIONS - number) * 1.5 * DAY)
+        script.person(TASKS[number % len(TASKS)], "I will start with the model, then the view.")
         script.run("make test")
         for every, (wrong, error, right) in _STUMBLES.items():
             if number % every == 1:
@@ -54,7 +54,7 @@ def conversations(project: str) -> Iterator[Conversation]:
         yield Conversation(hosts[number % 5 == 0], script.session, project, script.steps, "main")
 
 
-class _Script:
+class Script:
     def __init__(self, session: str, folder: str, start: float) -> None:
         self.session, self._folder, self._start = session, folder, start
         self.steps: list[Step] = []
@@ -63,10 +63,12 @@ class _Script:
         self.steps.append(Turn(*self._next(), text))
         self.steps.append(Reply(*self._next(), reply))
 
-    def run(self, command: str, error: str = "") -> None:
+    def run(self, command: str, error: str = "", blocked: bool = False) -> None:
         action = Action(*self._next(), "shell", "Bash", command, cwd=self._folder, branch="main")
         self.steps.append(action)
-        self.steps.append(Result(*self._next(), action.id, "failed" if error else "ok", error))
+        self.steps.append(
+            Result(*self._next(), action.id, "blocked" if blocked else "failed" if error else "ok", error)
+        )
 
     def _next(self) -> tuple[str, float]:
         return f"{self.session}-{len(self.steps)}", self._start + 20 * len(self.steps)

@@ -1,6 +1,6 @@
 """Drafts: the undecided themes of a project, each with all that a person needs to judge it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -24,9 +24,7 @@ from frictionloop.themes.quote_wording import worded
 from frictionloop.themes.subject import terms
 
 # What a person confirmed, or asked to have remembered, needs no second occurrence.
-_ONE_OFF = (
-    "source = 'person' AND decision IS NULL AND (verdict = 'yes' OR (verdict IS NULL AND quote LIKE 'remember:%'))"
-)
+_ONE_OFFS = ("verdict = 'yes'", "verdict IS NULL AND quote LIKE 'remember:%'")
 _TYPES = {"denial": "denial", "mistake": "mistake", "clarification": "clarification"}
 
 
@@ -65,7 +63,7 @@ class Draft(Struct, kw_only=True):
 
 def drafts(store: Store, project: str, *, limit: int | None = None, ids: Collection[str] | None = None) -> list[Draft]:
     """The best drafts, or those with the given ids, grouped by their document."""
-    found = [theme for theme in undecided(store, project) if ids is None or theme.id in ids][:limit]
+    found = undecided(store, project, limit=limit, ids=ids)
     if not found:
         return []
     desk = _Desk(store, registry.place_for(project))
@@ -74,17 +72,29 @@ def drafts(store: Store, project: str, *, limit: int | None = None, ids: Collect
     return sorted(made, key=lambda draft: (draft.personal, order.index(draft.document)))
 
 
-def undecided(store: Store, project: str) -> list[Theme]:
+def undecided(
+    store: Store, project: str | None, *, limit: int | None = None, ids: Collection[str] | None = None
+) -> list[Theme]:
     """Confirmed one-offs first, since the person asked for them; then what recurs, best first."""
-    recurring = themes.top(store, project, undecided=True)
-    taken = {event.id for theme in recurring for event in theme.evidence}
+    themes.refresh(store, project)
     confirmed = [
-        event for event in events.select(store, f"project = ? AND {_ONE_OFF}", project) if event.id not in taken
+        event
+        for where in _ONE_OFFS
+        for event in events.select(store, where)
+        if project in (None, event.project) and event.source == "person" and not event.decision
     ]
-    singles = themes.top(store, project, min_sessions=1, undecided=True) if confirmed else []
-    wanted = {event.theme_id for event in confirmed}
-    loners = [_alone(event) for event in confirmed if not event.theme_id]
-    return [*loners, *(theme for theme in singles if theme.id in wanted), *recurring]
+    loners = [event for event in confirmed if not event.theme_id and (ids is None or event.id in ids)]
+    wanted = {event.theme_id for event in confirmed if event.theme_id}
+    grouped = themes.top(store, project, limit=limit, undecided=True, even_once=wanted, ids=ids)
+    return [*map(_alone, loners[:limit]), *grouped][:limit]
+
+
+def varied(evidence: Sequence[Event]) -> list[Event]:
+    """The most telling event of each conversation, best first, without repeating the same words."""
+    ranked = sorted(evidence, key=lambda event: (event.score + event.durable, -len(event.quote)))
+    by_session = {event.session: event for event in ranked}
+    chosen = {event.id for event in {event.quote: event for event in by_session.values()}.values()}
+    return [event for event in reversed(ranked) if event.id in chosen]
 
 
 def _alone(event: Event) -> Theme:

@@ -108,7 +108,7 @@ def same_message(store: Store, event: Event, where: str) -> Event | None:
     return None
 
 
-def set_verdict(store: Store, ids: Sequence[str], verdict: Verdict) -> None:
+def set_verdict(store: Store, ids: Sequence[str], verdict: Verdict | None) -> None:
     with store.transaction():
         store.write_many("UPDATE events SET verdict = ? WHERE id = ?", [(verdict, id) for id in ids])
         mark_stale(
@@ -121,6 +121,11 @@ def decide(store: Store, ids: Sequence[str], decision: Literal["adopted", "rejec
     store.write_many(
         "UPDATE events SET decision = ?, rule_id = ? WHERE id = ?", [(decision, rule_id, id) for id in ids]
     )
+
+
+def take_back_rejection(store: Store, theme_id: str) -> None:
+    """A confirmed event that is in no theme goes by its own id."""
+    store.write("UPDATE events SET decision = NULL WHERE decision = 'rejected' AND ? IN (theme_id, id)", theme_id)
 
 
 def mark_stale(store: Store, projects: Iterable[str]) -> None:

@@ -3,6 +3,7 @@
 import os
 import time
 from collections import defaultdict
+from collections.abc import Collection
 
 from frictionloop.errors import FrictionError
 from frictionloop.model import Event, Theme
@@ -26,15 +27,23 @@ def top(
     limit: int | None = None,
     min_sessions: int = 2,
     undecided: bool = False,
+    even_once: Collection[str] = (),
+    ids: Collection[str] | None = None,
 ) -> list[Theme]:
-    """A project's themes, or every project's, best first. `undecided` leaves out those that have a rule."""
+    """A project's themes, or every project's, best first. `undecided` leaves out those that have a rule.
+
+    Those of `even_once` that fall short of `min_sessions` are listed all the same, and first. `ids` lists no others.
+    """
     since = time.time() - days * DAY if days else 0.0
     chosen = [
         tally
         for tally in _tallies(store, project, since)
-        if tally.sessions >= min_sessions and not (undecided and tally.adopted)
+        if (tally.sessions >= min_sessions or tally.theme_id in even_once)
+        and (ids is None or tally.theme_id in ids)
+        and not (undecided and tally.adopted)
     ]
-    return _themes(store, sorted(chosen, key=_rank)[:limit], since)
+    chosen.sort(key=lambda tally: (tally.sessions >= min_sessions, _rank(tally)))
+    return _themes(store, chosen[:limit], since)
 
 
 def headlines(store: Store, project: str, each: int) -> list[Theme]:

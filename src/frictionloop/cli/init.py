@@ -89,7 +89,7 @@ def uninstall(named: tuple[str, ...], scope: Scope | None) -> None:
 
 
 def _set_up_team(hosts: list[str], checkout: Path, pr: bool) -> None:
-    from frictionloop.cli.review_pr import show_pull_request
+    from frictionloop.cli.pull_request import show_pull_request
     from frictionloop.onboard import team
 
     if pr:

@@ -21,6 +21,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     "bad": {"fg": "red"},
     "code": {"fg": "cyan"},
 }
+_DIFF_STYLES = {"+++": "bold", "---": "bold", "+": "good", "-": "bad", "@@": "dim"}
 
 
 def say(*pieces: Piece, err: bool = False) -> None:
@@ -64,6 +65,11 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     for number, row in enumerate(cells):
         padded = [cell + " " * (width - _cells(cell)) for cell, width in zip(row, widths, strict=False)]
         say(("  ".join([*padded, fit(row[-1], room)]).rstrip(), "" if number else "dim"))
+
+
+def show_diff(diff: str) -> None:
+    for line in diff.split("\n")[:-1]:
+        say((line, next((style for start, style in _DIFF_STYLES.items() if line.startswith(start)), "")))
 
 
 def has_terminal() -> bool:

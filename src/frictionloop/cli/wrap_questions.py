@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from frictionloop.cli.output import agree, has_terminal, inert, say, warn
+from frictionloop.cli.output import agree, has_terminal, say, warn
 from frictionloop.config import config_path, save_setting
 from frictionloop.errors import FrictionError
-from frictionloop.phrasing import counted
+from frictionloop.phrasing import counted, inert
 from frictionloop.projects import Place
 from frictionloop.trail import decisions, follow_ups, friction, repository
 from frictionloop.trail.wrap import Wrap

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 
 import click
 
-from frictionloop.cli.output import fit, inert, say, screen_width
+from frictionloop.cli.output import fit, say, screen_width
+from frictionloop.phrasing import inert
 
 
 def press(*rows: Mapping[str, str]) -> str:

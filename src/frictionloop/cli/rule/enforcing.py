@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import click
 import msgspec
 
-from frictionloop.cli.check_options import check_options
 from frictionloop.cli.options import json_option
 from frictionloop.cli.output import print_json, say, table
+from frictionloop.cli.rule.options import check_options
 from frictionloop.errors import UsageError
 from frictionloop.model import Check, Mode, Rule
 from frictionloop.phrasing import DAY, counted, day, iso
@@ -19,7 +19,6 @@ from frictionloop.store import Store
 if TYPE_CHECKING:
     from frictionloop.checks.effect import Effect
 
-__all__ = ["check_options", "mode", "offer_check", "pause", "show_effect", "test"]
 
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": DAY}
 _DOES = {"watch": "counts, and says nothing", "warn": "warns the agent", "block": "refuses"}

@@ -1,4 +1,4 @@
-"""fl rule"""
+"""`fl rule`."""
 
 import os
 import time
@@ -6,10 +6,11 @@ from pathlib import Path
 
 import click
 
-from frictionloop.cli import rule_checks
 from frictionloop.cli.options import json_option, scope_options, yes_option
-from frictionloop.cli.output import agree, has_terminal, print_json, say, warn
-from frictionloop.cli.rule_views import as_data, show_diff, show_evidence, show_rule, show_table, show_ways_to_make_room
+from frictionloop.cli.output import agree, has_terminal, print_json, say, show_diff, warn
+from frictionloop.cli.rule import enforcing
+from frictionloop.cli.rule.options import check_options
+from frictionloop.cli.rule.views import as_data, show_evidence, show_rule, show_table, show_ways_to_make_room
 from frictionloop.errors import FrictionError, UsageError
 from frictionloop.model import Check, Mode, Rule
 from frictionloop.projects import Place, locate, scope
@@ -33,7 +34,7 @@ def rule() -> None:
 @click.option("--personal", is_flag=True, help="A preference of your own: write it in your file, not the team's.")
 @click.option("--example", default="", metavar="TEXT", help="An example, to write under it.")
 @click.option("--mode", type=click.Choice(["watch", "warn", "block"]), help="What its check does.  [default: warn]")
-@rule_checks.check_options
+@check_options
 @click.option(
     "--replace", "replaced", multiple=True, metavar="ID", help="Retire this rule in the same edit. Repeatable."
 )
@@ -88,7 +89,7 @@ def add(
         for note in reach_notes(store, place, new.document):
             warn(note)
         if not (as_json or dry_run or new.check):
-            rule_checks.offer_check(store, new)
+            enforcing.offer_check(store, new)
 
 
 @rule.command("list")
@@ -135,7 +136,7 @@ def show(rule_id: str, as_json: bool) -> None:
     show_rule(found)
     show_evidence(evidence)
     say()
-    rule_checks.show_effect(measured)
+    enforcing.show_effect(measured)
 
 
 @rule.command()
@@ -156,7 +157,7 @@ def retire(rule_id: str, dry_run: bool, yes: bool, as_json: bool) -> None:
         warn("The same words are written once more, so it still holds. Run this again to remove those too.")
 
 
-for _command in (rule_checks.test, rule_checks.mode, rule_checks.pause):
+for _command in (enforcing.test, enforcing.mode, enforcing.pause):
     rule.add_command(_command)
 
 

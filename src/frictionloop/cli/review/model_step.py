@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 import click
 
 from frictionloop.cli.output import has_terminal, print_json, say
-from frictionloop.cli.review_keys import press
+from frictionloop.cli.review.keys import press
 from frictionloop.config import Llm, config_path, load_config
 from frictionloop.errors import FrictionError
 from frictionloop.llm import backends, calls, grouping

@@ -7,11 +7,11 @@ from typing import BinaryIO
 import click
 import msgspec
 
-from frictionloop.cli import review_cards, review_model
 from frictionloop.cli.options import json_option, scope_options, yes_option
 from frictionloop.cli.output import has_terminal, print_json, say
-from frictionloop.cli.review_finish import Finish
-from frictionloop.cli.review_session import choose_project, walk_through
+from frictionloop.cli.review import cards, model_step
+from frictionloop.cli.review.finish import Finish
+from frictionloop.cli.review.session import choose_project, walk_through
 from frictionloop.cli.scan import scan_with_progress
 from frictionloop.errors import FrictionError, UsageError
 from frictionloop.live import reminders
@@ -79,7 +79,7 @@ def review(context: click.Context, /, **_: object) -> None:
             finish.run(store, place_for(_one_project(store, options)), _read_decisions(options.decide))
             return
         if options.themes:
-            review_model.take_themes(store, _one_project(store, options), _read(options.themes), options.as_json)
+            model_step.take_themes(store, _one_project(store, options), _read(options.themes), options.as_json)
             return
         scan_with_progress(store)
         for_an_agent = options.pack and options.as_json
@@ -87,15 +87,15 @@ def review(context: click.Context, /, **_: object) -> None:
         if options.afresh:
             start_afresh(store, projects)
         if for_an_agent:
-            review_model.hand_out(store, projects[0])
+            model_step.hand_out(store, projects[0])
             return
         if options.pack:
-            review_model.print_pack(store, projects, options.agent)
+            model_step.print_pack(store, projects, options.agent)
             return
         problem = ""
         if not options.no_model:
             offer = has_terminal() and not (options.yes or options.as_json)
-            problem = review_model.run_step(store, projects, options.agent, offer=offer)
+            problem = model_step.run_step(store, projects, options.agent, offer=offer)
         _review(store, projects, options, finish)
         if not options.dry_run:
             reminders.mark_reviewed(store, projects)
@@ -123,7 +123,7 @@ def _review(store: Store, projects: list[str], options: Options, finish: Finish)
 
 def _only_list(project: str, some: list[Draft], options: Options) -> None:
     if not options.as_json:
-        review_cards.listing(project, some)
+        cards.listing(project, some)
     if not os.path.isdir(project):
         say((f"{project} is not on this machine, so no rule can be written there.", "warn"), err=True)
     else:

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from frictionloop.cli.output import agree, has_terminal, print_json, say
-from frictionloop.cli.review_keys import pick
-from frictionloop.cli.review_pr import show_pull_request
-from frictionloop.cli.review_session import reworded
-from frictionloop.cli.rule_views import show_diff
+from frictionloop.cli.output import agree, has_terminal, print_json, say, show_diff
+from frictionloop.cli.pull_request import show_pull_request
+from frictionloop.cli.review.keys import pick
+from frictionloop.cli.review.session import reworded
 from frictionloop.errors import FrictionError
 from frictionloop.phrasing import counted
 from frictionloop.projects import Place

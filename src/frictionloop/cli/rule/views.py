@@ -10,18 +10,12 @@ from frictionloop.phrasing import counted, day, iso, project_name
 from frictionloop.rules.caps import DocumentFull
 
 _QUOTES = 5
-_DIFF_STYLES = {"+++": "bold", "---": "bold", "+": "good", "-": "bad", "@@": "dim"}
 _ORIGINS = {"review": "approved in review", "added": "added", "hand-written": "hand-written", "pulled": "adopted"}
 
 
 def as_data(rule: Rule) -> dict[str, object]:
     times = {"adopted": iso(rule.adopted), "retired": iso(rule.retired) if rule.retired else None}
     return {**msgspec.structs.asdict(rule), **times}
-
-
-def show_diff(diff: str) -> None:
-    for line in diff.split("\n")[:-1]:
-        say((line, next((style for start, style in _DIFF_STYLES.items() if line.startswith(start)), "")))
 
 
 def show_table(rules: Sequence[Rule], paused: Collection[tuple[str, str]], with_project: bool) -> None:

@@ -6,9 +6,9 @@ from typing import Literal
 
 import click
 
-from frictionloop.cli import review_cards
 from frictionloop.cli.output import say
-from frictionloop.cli.review_keys import edit_line, pick, press
+from frictionloop.cli.review import cards
+from frictionloop.cli.review.keys import edit_line, pick, press
 from frictionloop.errors import FrictionError
 from frictionloop.llm.pack import target_documents
 from frictionloop.model import Mode
@@ -35,7 +35,7 @@ def choose_project(store: Store, projects: Sequence[str]) -> str:
 
 def walk_through(store: Store, place: Place, drafts: Sequence[Draft], more: int) -> list[Decision]:
     say()
-    review_cards.listing(place.project, drafts)
+    cards.listing(place.project, drafts)
     if more > 0:
         say((f"  and {more} more, next time or with --limit", "dim"))
     return _Session(store, place, drafts).run()
@@ -50,7 +50,7 @@ class _Session:
         at = 0
         while at < len(self._drafts):
             draft, choice = self._drafts[at], self._choices[at]
-            review_cards.card(draft, choice, at + 1, len(self._drafts))
+            cards.card(draft, choice, at + 1, len(self._drafts))
             key = press(*self._keys(at))
             if key == "q":
                 break
@@ -98,7 +98,7 @@ class _Session:
             case "e":
                 choice.text = reworded(choice.text or draft.text)
             case "v":
-                review_cards.all_evidence(draft)
+                cards.all_evidence(draft)
             case "d":
                 self._move(choice)
             case "c":
@@ -135,7 +135,7 @@ class _Session:
     def _move(self, choice: Decision) -> None:
         team, own = choose_document(self._store, self._place), personal_document(self._store, self._place)
         names = list(filter(None, dict.fromkeys([team, *target_documents(Path(self._place.checkout)), own])))
-        if (chosen := pick("Write it in", [review_cards.document_name(name) for name in names])) is not None:
+        if (chosen := pick("Write it in", [cards.document_name(name) for name in names])) is not None:
             choice.document, choice.personal = names[chosen], names[chosen] == own
 
 

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from frictionloop.errors import FrictionError
 from frictionloop.git import git
-from frictionloop.review.description import literal
+from frictionloop.phrasing import code_span
 from frictionloop.review.pull_request import Proposal, open_pull_request
 from tests.llm.support import put_on_path
 from tests.support import commit
@@ -106,5 +106,5 @@ def test_a_client_that_fails_is_quoted(repo, remote):
 
 @pytest.mark.parametrize("text", ["@ann closes #1", "`` <img src=x> `", "a\n\n# b\n/close", "![x](http://x.invalid)"])
 def test_peoples_text_stays_text_in_the_body(text):
-    [inline] = [token for token in MarkdownIt().parse(f"- {literal(text)}") if token.type == "inline"]
+    [inline] = [token for token in MarkdownIt().parse(f"- {code_span(text)}") if token.type == "inline"]
     assert [(child.type, child.content) for child in inline.children] == [("code_inline", " ".join(text.split()))]

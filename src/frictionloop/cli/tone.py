@@ -1,13 +1,11 @@
 """`fl tone`: show, explain, lift and reset what was learned of how people want to be answered."""
 
-from datetime import datetime
-
 import click
 
 from frictionloop.cli.options import json_option, yes_option
 from frictionloop.cli.output import agree, print_json, say, table
 from frictionloop.errors import FrictionError
-from frictionloop.phrasing import counted, day
+from frictionloop.phrasing import counted, day, moment
 from frictionloop.tone import configuration, control, report
 from frictionloop.tone.constraints import CONSTRAINT_OF, KINDS, THRESHOLDS
 from frictionloop.tone.report import ConstraintReport, ProfileReport
@@ -76,7 +74,7 @@ def explain(constraint: str | None, user: str | None, as_json: bool) -> None:
             say((each.id, "bold"), f" for {name}: {_state(each)}")
             say(("  told to the model: ", "dim"), each.asks)
             for evidence in each.evidence:
-                say((f"  {_when(evidence.time)}  ", "dim"), evidence.what)
+                say((f"  {moment(evidence.time)}  ", "dim"), evidence.what)
     if not any(found.values()):
         say(f"{constraint} has never been on." if constraint else "No constraint has been on yet.")
 
@@ -90,7 +88,7 @@ def incidents(last: int, min_level: int, user: str | None, as_json: bool) -> Non
     """List the turns that showed irritation, and what came before them."""
     found = {p.name: [each for each in p.incidents if each.level >= min_level][-last:] for p in _chosen(user)}
     rows = [
-        [name, _when(each.time), str(each.level), ", ".join(each.signs), ", ".join(map(_shown, each.after)) or "-"]
+        [name, moment(each.time), str(each.level), ", ".join(each.signs), ", ".join(map(_shown, each.after)) or "-"]
         for name, listed in found.items()
         for each in listed
     ]
@@ -145,7 +143,7 @@ def _show(profile: ProfileReport) -> None:
         say("  ", (each.id, "code"), f"  {_state(each)}")
         say((f"    {each.evidence[-1].what}", "dim"))
     for ban in profile.bans:
-        say(f'  never "{ban.phrase}"  {ban.source}, until {_when(ban.until)}')
+        say(f'  never "{ban.phrase}"  {ban.source}, until {moment(ban.until)}')
     if not profile.constraints and not profile.bans:
         say("  No constraint is active, so nothing is injected.")
     if raised := [
@@ -161,14 +159,10 @@ def _show(profile: ProfileReport) -> None:
 
 
 def _state(constraint: ConstraintReport) -> str:
-    span = f"{'until' if constraint.active else 'ended'} {_when(constraint.until)}"
+    span = f"{'until' if constraint.active else 'ended'} {moment(constraint.until)}"
     kept = f"{constraint.complied} of {counted(constraint.replies, 'reply', 'replies')} complied"
     return f"{constraint.source}, {span}; {kept if constraint.replies else 'no reply seen yet'}"
 
 
 def _shown(habit: str) -> str:
     return KINDS[CONSTRAINT_OF[habit]].shown
-
-
-def _when(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds).strftime("%Y-%m-%d %H:%M")

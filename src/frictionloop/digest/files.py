@@ -2,14 +2,12 @@
 
 import shutil
 import time
-from datetime import UTC, datetime
-from itertools import count
 from pathlib import Path
 
 from frictionloop.digest.markdown import render
 from frictionloop.digest.model import Digest
 from frictionloop.files import write_atomically
-from frictionloop.phrasing import DAY
+from frictionloop.phrasing import DAY, iso, numbered
 from frictionloop.store import Store, digests
 from frictionloop.store.digests import Entry, Span
 
@@ -37,10 +35,10 @@ def this_weeks(store: Store, project: str | None) -> Entry | None:
 
 
 def write(store: Store, digest: Digest, replacing: Entry | None = None) -> Entry:
-    day = datetime.fromtimestamp(digest.end, UTC).date().isoformat()
+    day = iso(digest.end)[:10]
     with store.transaction():
         taken = {entry.name for entry in digests.entries(store)}
-        names = (f"{day}.md" if number == 1 else f"{day}-{number}.md" for number in count(1))
+        names = (f"{name}.md" for name in numbered(day))
         entry = replacing or Entry(
             next(name for name in names if name not in taken), digest.project or "", digest.end, 0, 0
         )

@@ -6,11 +6,10 @@ from datetime import date
 
 from frictionloop.digest.model import QUIET_DAYS, Digest, RuleNews
 from frictionloop.digest.streak import GOAL
-from frictionloop.phrasing import counted, project_name
+from frictionloop.phrasing import DAY, code_span, counted, one_line, project_name
 from frictionloop.rules.wording import CODE_SPAN
 
 _ACTIVE = re.compile(r"[\\`*\[\]<>&|~]|(?<!\w)_|_(?!\w)|^[#+-]|(?<=^\d)[.)]|:(?=//)")
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _BAR_CELLS = 20
 
 
@@ -48,7 +47,7 @@ def _subjects(digest: Digest) -> Iterator[str]:
         seen = counted(subject.sessions, "conversation")
         yield f"{rank}. {_project(digest, subject.project)}{_text(subject.title)} ({seen}).{written}"
         if subject.quote and subject.quote != subject.title:
-            yield f"   - Latest: {_code(subject.quote) if subject.source == 'tool' else _text(subject.quote)}"
+            yield f"   - Latest: {code_span(subject.quote) if subject.source == 'tool' else _text(subject.quote)}"
 
 
 def _trend(digest: Digest) -> Iterator[str]:
@@ -96,17 +95,13 @@ def _project(digest: Digest, project: str) -> str:
 
 
 def _date(seconds: float) -> str:
-    return date.fromtimestamp(max(seconds, 86_400)).isoformat()
+    return date.fromtimestamp(max(seconds, DAY)).isoformat()
 
 
 def _text(text: str) -> str:
     """On one line, with its code spans kept and nothing else that a viewer would follow, load or run."""
-    line, pieces, position = _CONTROL.sub(" ", " ".join(text.split())), [], 0
+    line, pieces, position = one_line(text), [], 0
     for span in CODE_SPAN.finditer(line):
         pieces += [_ACTIVE.sub(r"\\\g<0>", line[position : span.start()]), span[0]]
         position = span.end()
     return "".join([*pieces, _ACTIVE.sub(r"\\\g<0>", line[position:])])
-
-
-def _code(text: str) -> str:
-    return f"`{_CONTROL.sub(' ', text)}`" if "`" not in text else _text(text)

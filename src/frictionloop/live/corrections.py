@@ -7,7 +7,7 @@ from frictionloop.kernel import hook_files
 from frictionloop.kernel.redaction import redact
 from frictionloop.live import nudge
 from frictionloop.model import Event
-from frictionloop.phrasing import clipped
+from frictionloop.phrasing import clipped, one_line
 from frictionloop.store import Store, events, live
 
 # Of the corpus's turns that look this durable, more than half state a lasting rule.
@@ -45,8 +45,7 @@ def settle(store: Store, answer: dict[str, Any]) -> str | None:
 
 
 def leave_receipt(name: str, quote: str) -> None:
-    printable = "".join(letter if letter.isprintable() else " " for letter in quote)
-    hook_files.save(nudge.receipt_path(name), clipped(printable, 200))
+    hook_files.save(nudge.receipt_path(name), clipped(one_line(quote), 200))
 
 
 def threshold(store: Store) -> float:

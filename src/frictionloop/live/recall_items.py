@@ -8,7 +8,7 @@ from frictionloop.kernel.features import is_cjk, words
 from frictionloop.live.nudge import REMEMBER
 from frictionloop.live.recall import CONCERNED, stem
 from frictionloop.model import Event, Rule
-from frictionloop.phrasing import clipped
+from frictionloop.phrasing import clipped, one_line
 from frictionloop.projects import Place
 from frictionloop.rules.instructions import documents, instruction_items
 from frictionloop.store import Store, live
@@ -96,19 +96,19 @@ class _Gist:
 
 
 def _from_rule(rule: Rule, written_for: tuple[str, ...]) -> Item:
-    text = _one_line(rule.text, _ITEM_CHARACTERS)
+    text = _short(rule.text, _ITEM_CHARACTERS)
     if rule.origin == "pulled":  # it came with the repository, and must not pass for the person's own words
-        text = f"The repository's {_one_line(rule.document, 60)} says: {text}"
+        text = f"The repository's {_short(rule.document, 60)} says: {text}"
     return Item(rule.id, text, is_way_of_working(rule.text), max(rule.adopted, 1), "", written_for, is_rule=True)
 
 
 def _from_event(event: Event, written_for: tuple[str, ...]) -> Item:
     said = _words_of(event)
-    text = f'"{_one_line(said, _ITEM_CHARACTERS - 130)}"'
+    text = f'"{_short(said, _ITEM_CHARACTERS - 130)}"'
     if event.action and event.action != event.quote and said == event.quote:
-        text += f" (said after {_one_line(event.action, 110)})"
+        text += f" (said after {_short(event.action, 110)})"
     elif event.action == event.quote:  # the person acted, and said nothing
-        text = f"The user refused or undid this: {_one_line(event.action, 200)}"
+        text = f"The user refused or undid this: {_short(event.action, 200)}"
     return Item(event.id, text, is_way_of_working(said), event.time, event.session, written_for, is_rule=False)
 
 
@@ -116,8 +116,8 @@ def _words_of(event: Event) -> str:
     return re.sub(rf"^{REMEMBER}\s*(?:personal:\s*)?", "", event.quote, flags=re.IGNORECASE)
 
 
-def _one_line(text: str, limit: int) -> str:
-    return clipped(" ".join("".join(letter if letter.isprintable() else " " for letter in text).split()), limit)
+def _short(text: str, limit: int) -> str:
+    return clipped(one_line(text), limit)
 
 
 def _postings(subjects: list[str]) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 from frictionloop.kernel.redaction import redact
 from frictionloop.kernel.typed_text import typed_text
 from frictionloop.model import Event
+from frictionloop.phrasing import one_line
 
 QUOTE_BYTES = 220
 CONTEXT_BYTES = 80
@@ -28,7 +29,6 @@ _FOLDERS = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _DECORATION = re.compile(r"\*\*|\[Image #\d+\]")
-_INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff]")
 _PILED_MARKS = re.compile(r"([^\w\s])\1{2,}")
 _COURTESY = re.compile(
     r"""^(?:(?:ah|oh|yes|ok(?:ay)?|sure|right|got\ it|understood|agreed|sorry|(?:good|great|fair)\ \w+
@@ -66,11 +66,11 @@ def shortened(text: str, limit: int, project: str = "") -> str:
         if len(folder) > 1:
             text = text.replace(folder, "~/_")
     text = _FOLDERS.sub("", _MENTION.sub("", _LINK.sub("(link)", text))).replace("~/_", ".")
-    return one_line(_PILED_MARKS.sub(r"\1\1", _DECORATION.sub(" ", text)), limit)
+    return fitted(_PILED_MARKS.sub(r"\1\1", _DECORATION.sub(" ", text)), limit)
 
 
-def one_line(text: str, limit: int) -> str:
-    line = " ".join(_INVISIBLE.sub(" ", text).replace("@", AT_SIGN).split())
+def fitted(text: str, limit: int) -> str:
+    line = one_line(text).replace("@", AT_SIGN)
     data = line.encode("utf-8", "replace")
     if len(data) <= limit:
         return data.decode()

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from frictionloop.errors import FrictionError
 from frictionloop.kernel.redaction import redact
-from frictionloop.llm.excerpts import excerpt, one_line
+from frictionloop.llm.excerpts import excerpt, fitted
 from frictionloop.model import Event
 from frictionloop.rules.instructions import documents, instruction_items, team_document
 from frictionloop.store import Store, llm
@@ -74,7 +74,7 @@ def with_background(store: Store, project: str, checkout: Path, items: Sequence[
     known = llm.known_themes(store, project)
     theme_lines = _numbered("T", [theme.rule for theme in known], room)
     sections = {
-        "Documents": [one_line(name, RULE_BYTES) for name in target_documents(checkout)[:30]],
+        "Documents": [fitted(name, RULE_BYTES) for name in target_documents(checkout)[:30]],
         "Current rules": list(rule_lines.values()),
         "Known themes": list(theme_lines.values()),
     }
@@ -105,7 +105,7 @@ def _numbered(letter: str, texts: Iterable[str], room: int) -> dict[str, str]:
     """Lines by label, for as many of the first texts as fit."""
     lines = {}
     for number, text in enumerate(texts, 1):
-        line = f"{letter}{number} {one_line(redact(text), RULE_BYTES)}"
+        line = f"{letter}{number} {fitted(redact(text), RULE_BYTES)}"
         room -= len(line.encode()) + 1
         if room < 0:
             break

@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from frictionloop.kernel import hook_files
 from frictionloop.live import launcher, trouble
 from frictionloop.onboard import hooks, skill_files
 from frictionloop.onboard.self_test import self_test
-from frictionloop.phrasing import counted, day
+from frictionloop.phrasing import counted, day_and_time
 from frictionloop.projects import Place
 from frictionloop.scan import scan
 from frictionloop.store import Store, live
@@ -74,8 +73,7 @@ class Agent:
 
     def _last_seen(self) -> Finding:
         fired = hook_files.stamp(hook_files.live_path(f"fired/{self.host}"))[0] / 1e9
-        seen = f"{day(fired)} at {time.strftime('%H:%M', time.localtime(fired))}" if fired else ""
-        detail = seen or "installed, but never seen running"
+        detail = day_and_time(fired) if fired else "installed, but never seen running"
         stamps = (hook_files.stamp(str(self._installer.settings_file(site)))[0] / 1e9 for site in self._sites)
         everywhere = any(site.scope == "user" for site in self._sites)
         project = None if everywhere else self._place.project

@@ -1,12 +1,11 @@
 """The body of the pull request: counts by default, quotes only on request, and people's text always as text."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Iterable
 
 from frictionloop.checks.describe import describe as describe_check
-from frictionloop.phrasing import clipped, counted, iso
+from frictionloop.phrasing import clipped, code_span, counted, iso
 from frictionloop.review.decisions import Approved, Outcome
 from frictionloop.review.drafts import type_of
 from frictionloop.review.promptfoo import Addition
@@ -20,9 +19,9 @@ def describe(outcome: Outcome, evals: Addition | None, quotes: bool) -> str:
     documents = list(dict.fromkeys(rule.document for rule in (*(each.rule for each in rules), *outcome.retired)))
     lines = ["These rules answer friction with coding agents in this project. Edit or delete any line before merging."]
     for document in documents:
-        lines += ["", f"## {literal(document)}", ""]
+        lines += ["", f"## {code_span(document)}", ""]
         lines += [line for each in rules if each.rule.document == document for line in _rule(each, quotes)]
-        lines += [f"- Retired to make room: {literal(r.text)}" for r in outcome.retired if r.document == document]
+        lines += [f"- Retired to make room: {code_span(r.text)}" for r in outcome.retired if r.document == document]
     types = Counter(
         draft.type if draft.worded_by == "model" else type_of(event)
         for each in rules
@@ -37,18 +36,9 @@ def describe(outcome: Outcome, evals: Addition | None, quotes: bool) -> str:
     results = {"Docs improved": len(documents), "Eval cases added": added, "Skipped by user": passed_over}
     lines += _table("Outcome", results.items())
     if evals and not added:
-        lines += ["", f"## Proposed eval cases, to add to {literal(evals.name)} by hand", ""]
-        lines += [f"- {literal(json.dumps(case, ensure_ascii=False))}" for case in evals.cases]
+        lines += ["", f"## Proposed eval cases, to add to {code_span(evals.name)} by hand", ""]
+        lines += [f"- {code_span(json.dumps(case, ensure_ascii=False))}" for case in evals.cases]
     return "\n".join([*lines, "", "Drafted by frictionloop (`fl review --pr`).", ""])
-
-
-def literal(text: str) -> str:
-    """A code span, in which a forge makes no link, mention, image or HTML, and closes no issue."""
-    line = "".join(character if character.isprintable() else " " for character in " ".join(text.split()))
-    if "`" not in line:
-        return f"`{line}`"
-    fence = "`" * (max(map(len, re.findall("`+", line))) + 1)
-    return f"{fence} {line} {fence}"
 
 
 def _rule(approved: Approved, quotes: bool) -> list[str]:
@@ -60,17 +50,17 @@ def _rule(approved: Approved, quotes: bool) -> list[str]:
         span = f"on {last}" if first == last else f"from {first} to {last}"
         facts.append(f"{counted(len(evidence), 'event')} in {counted(approved.sessions, 'conversation')}, {span}.")
     if approved.earlier and approved.earlier.text != rule.text:
-        facts.append(f"Was: {literal(approved.earlier.text)}")
+        facts.append(f"Was: {code_span(approved.earlier.text)}")
     if rule.check:
         tested = next((d.backtest for d in approved.drafts if d.backtest and d.check == rule.check), None)
         facts.append(
-            f"Check ({rule.mode}): {literal(describe_check(rule.check))} {tested.summary if tested else ''}".strip()
+            f"Check ({rule.mode}): {code_span(describe_check(rule.check))} {tested.summary if tested else ''}".strip()
         )
     if weakens := next((draft.weakens for draft in approved.drafts if draft.weakens), ""):
         facts.append(f"**Look closely: the draft {weakens}.**")
     if quotes:
-        facts += [f"Quote: {literal(clipped(event.quote, 200))}" for event in evidence[:QUOTES_PER_RULE]]
-    return [f"- {literal(rule.text)}", *(f"  - {fact}" for fact in facts)]
+        facts += [f"Quote: {code_span(clipped(event.quote, 200))}" for event in evidence[:QUOTES_PER_RULE]]
+    return [f"- {code_span(rule.text)}", *(f"  - {fact}" for fact in facts)]
 
 
 def _table(heading: str, rows: Iterable[tuple[str, int]]) -> list[str]:

@@ -1,6 +1,5 @@
 """Propose file changes from a temporary worktree, so that the person's branch and uncommitted work are untouched."""
 
-import itertools
 import os
 import re
 import shutil
@@ -16,6 +15,7 @@ from msgspec import Struct
 from frictionloop.errors import FrictionError
 from frictionloop.git import git, try_git
 from frictionloop.kernel.redaction import redact
+from frictionloop.phrasing import numbered
 
 _ADDRESS = re.compile(
     r"(?:(?P<scheme>\w+)://)?(?:[^@/]+@)?(?P<host>[\w.-]{2,})(?(scheme)(?P<port>:\d+)?/|:/?)(?P<path>.+?)(?:\.git)?/?"
@@ -120,8 +120,7 @@ def _free_name(checkout: Path, base: Base, wanted: str) -> str:
     taken = git(checkout, "for-each-ref", "--format=%(refname)", "refs/heads").split()
     if base.remote:
         taken += git(checkout, "ls-remote", "--heads", base.remote, f"{wanted}*").split()
-    names = itertools.chain([wanted], (f"{wanted}-{number}" for number in itertools.count(2)))
-    return next(name for name in names if f"refs/heads/{name}" not in taken)
+    return next(name for name in numbered(wanted) if f"refs/heads/{name}" not in taken)
 
 
 def _commit(folder: Path, proposal: Proposal) -> None:

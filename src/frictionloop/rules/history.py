@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from frictionloop.git import try_git
+from frictionloop.phrasing import DAY
 from frictionloop.rules.rule_files import FOLDER
 from frictionloop.rules.wording import key
 
@@ -36,7 +37,7 @@ def on_default_branch(checkout: Path) -> bool:
 
 def committed_rules(checkout: Path, revision: str, since: float) -> set[str]:
     """The ids of the rule files that this history has touched. `since` spares a walk through all of it."""
-    a_month_earlier = f"--max-age={max(int(since) - 30 * 86_400, 0)}"
+    a_month_earlier = f"--max-age={max(int(since) - 30 * DAY, 0)}"
     options = ("--format=", "--name-only", "--no-renames", "--full-history", a_month_earlier)
     names = try_git(checkout, "log", *PLAIN_LOG, *options, revision, "--", FOLDER) or ""
     return {Path(name).stem for name in names.splitlines() if name}

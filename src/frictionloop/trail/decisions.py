@@ -15,7 +15,7 @@ from frictionloop.phrasing import project_name
 from frictionloop.projects import Place
 from frictionloop.trail import journal
 from frictionloop.trail.logs import Logs, own_folder, text_of, time_of, vibe_wrap_folder
-from frictionloop.trail.markdown import code, one_line, plain
+from frictionloop.trail.markdown import code, plain, safe_line
 
 SUFFIXES = {"file-md": ".md", "file-jsonl": ".jsonl"}
 BACKENDS = (*SUFFIXES, "disabled")
@@ -96,7 +96,7 @@ def record(place: Place, title: str, body: str = "", link: str = "") -> Path:
     if not title.strip():
         raise FrictionError("A decision needs a title.")
     before = path.read_bytes() if path.is_file() else b""
-    title, body, tag = one_line(title), redact(body).strip(), project_name(place.project)
+    title, body, tag = safe_line(title), redact(body).strip(), project_name(place.project)
     if path.suffix == ".jsonl":
         fields = {"timestamp": journal.stamp(), "title": title, "body": body, "project_tag": tag, "link": link}
         text = journal.encoded({key: value for key, value in fields.items() if value or key != "link"}) + "\n"

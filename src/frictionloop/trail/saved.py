@@ -1,10 +1,11 @@
 """Saved wrap pages, and the record of when each project was wrapped."""
 
+import os
 import time
 from datetime import datetime
-from itertools import count
 from pathlib import Path
 
+from frictionloop.phrasing import numbered
 from frictionloop.projects import Place
 from frictionloop.trail import journal
 from frictionloop.trail.logs import WRAPS, Logs, Record, own_folder, text_of, time_of
@@ -20,9 +21,8 @@ def save(place: Place, page: str) -> Path:
     if not folder.exists():
         folder.mkdir(parents=True)
         (folder / ".gitignore").write_bytes(b"# Wraps quote what you typed. Delete this file to commit them.\n*\n")
-    minute = f"{datetime.now():%Y-%m-%d-%H%M}"
-    names = (folder / (f"{minute}.md" if number == 1 else f"{minute}-{number}.md") for number in count(1))
-    path = next(name for name in names if not name.exists() and not name.is_symlink())
+    paths = (folder / f"{name}.md" for name in numbered(f"{datetime.now():%Y-%m-%d-%H%M}"))
+    path = next(each for each in paths if not os.path.lexists(each))
     path.write_bytes(page.encode("utf-8", "replace"))
     return path
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from datetime import date, datetime
 
 from frictionloop.model import Event
-from frictionloop.phrasing import counted, project_name
+from frictionloop.phrasing import counted, moment, project_name
 from frictionloop.trail.crumbs import Crumb
 from frictionloop.trail.logs import OWN_NAME, Record, text_of, time_of
 from frictionloop.trail.markdown import code, plain, section
@@ -24,7 +24,7 @@ def page(wrap: Wrap) -> str:
     ]
     return "\n".join(
         [
-            f"# Session wrap — {_moment(trail.end)}\n",
+            f"# Session wrap — {moment(trail.end)}\n",
             f"**{plain(project_name(trail.project))}**{where}: {_headline(wrap)}.\n",
             section("What shipped", _shipped(wrap), "No commits or tool activity."),
             section("Decisions logged", decisions, "No decisions logged."),
@@ -176,8 +176,8 @@ def _unpushed(wrap: Wrap) -> list[str]:
 def _bounds(trail: Trail) -> list[str]:
     hours, minutes = divmod(max(int(trail.end - trail.start), 0) // 60, 60)
     lines = [
-        f"- Start: {_moment(trail.start)} ({trail.opened_by})",
-        f"- End: {_moment(trail.end)} ({f'{hours}h ' if hours else ''}{minutes}m)",
+        f"- Start: {moment(trail.start)} ({trail.opened_by})",
+        f"- End: {moment(trail.end)} ({f'{hours}h ' if hours else ''}{minutes}m)",
     ]
     if (seen := trail.activity).conversations:
         lines.append(
@@ -193,7 +193,7 @@ def status_lines(trail: Trail) -> list[str]:
     ran, logged = (Counter(text_of(r, "plugin") or OWN_NAME for r in each) for each in (trail.runs, trail.logged))
     tools = [f"  {plain(t)}: {counted(ran[t], 'run')}, {logged[t]} friction" for t in sorted({*ran, *logged})]
     return [
-        f"{project_name(trail.project)} since {_moment(trail.start)} ({trail.opened_by})",
+        f"{project_name(trail.project)} since {moment(trail.start)} ({trail.opened_by})",
         f"Breadcrumbs: {len(trail.crumbs)}",
         *_at_most([f"  {plain(source)}: {count}" for source, count in sources.most_common()], 5, "  and {} more"),
         f"Friction: {len(trail.noticed)} in conversations, {len(trail.logged)} logged by tools",
@@ -211,10 +211,6 @@ def _size(added: int, removed: int) -> str:
     return f"+{added:,} -{removed:,}" if added or removed else ""
 
 
-def _moment(time: float) -> str:
-    return f"{datetime.fromtimestamp(time):%Y-%m-%d %H:%M}"
-
-
 def _clock(time: float) -> str:
-    moment = datetime.fromtimestamp(time)
-    return f"{moment:%H:%M}" if moment.date() == date.today() else f"{moment:%b %d %H:%M}"
+    local = datetime.fromtimestamp(time)
+    return f"{local:%H:%M}" if local.date() == date.today() else f"{local:%b %d %H:%M}"

@@ -84,6 +84,7 @@ _HABITS = (
     ),
 )
 _CALM = ("Now add a test for it", "Yes, go ahead", "Can you show me the diff?", "Commit that", "What about refunds?")
+_WORK = ("make test", "make lint", "git diff --stat", "uv run python manage.py check")
 _UNSURE = (
     "hmm, the total still looks off to me",
     "why is there a second config file?",
@@ -104,11 +105,13 @@ def live_in(store: Store, project: Path, second_project: Path) -> None:
             folder = second_project if number % 4 == 3 else project
             script = Script(f"demo-{number}", str(folder), start)
             script.person(chance.choice(TASKS), "I will start with the model, then the view.")
+            script.run("pip list")
             for habit in _HABITS:
                 rule = rules[habit.cure.text] if habit.cure and folder == project else None
                 if folder == project or not habit.cure or chance.random() < 0.3:
                     _act(store, script, habit, rule if rule and rule.adopted < start else None, chance)
             for text in chance.sample(_CALM, 4) + chance.sample(_UNSURE, chance.random() < 0.08):
+                script.run(chance.choice(_WORK))
                 script.person(text, "Done. The tests pass.")
             agent = int(number % 5 == 0)
             model = ("model-large", "model-small")[agent or number % 7 == 0]

@@ -91,7 +91,7 @@ def undecided(
 
 def varied(evidence: Sequence[Event]) -> list[Event]:
     """The most telling event of each conversation, best first, without repeating the same words."""
-    ranked = sorted(evidence, key=lambda event: (event.score + event.durable, -len(event.quote)))
+    ranked = sorted(evidence, key=lambda event: (event.score + event.durable, -len(event.quote), event.time))
     by_session = {event.session: event for event in ranked}
     chosen = {event.id for event in {event.quote: event for event in by_session.values()}.values()}
     return [event for event in reversed(ranked) if event.id in chosen]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from frictionloop.model import Rule
 from frictionloop.phrasing import DAY
 from frictionloop.trend import Series, Trend
+from frictionloop.web.formats import short_date
 
 _DATES = 5
 _WIDEST_RATIO = 8  # an interval is drawn from an eighth to eight times
@@ -48,16 +49,11 @@ def chart(trend: Trend, shown: Sequence[Series]) -> Chart:
     top = tick * ceil(max(highest, 4) / tick)
     every = ceil(count / _DATES)
     columns = [
-        Column(round((at + 0.5) * width, 2), short_date(start), at % every == every // 2)
+        Column(round((at + 0.5) * width, 2), short_date(datetime.fromtimestamp(start, UTC)), at % every == every // 2)
         for at, start in enumerate(trend.starts)
     ]
     ticks = [(100 - 100 * step * tick / top, f"{step * tick:g}") for step in range(round(top / tick) + 1)]
     return Chart([_line(series, columns, top) for series in shown], columns, width, ticks, _marks(trend))
-
-
-def short_date(time: float) -> str:
-    date = datetime.fromtimestamp(time, UTC)
-    return f"{date.day} {date:%b}" + (f" {date.year}" if abs(datetime.now(UTC) - date).days > 330 else "")
 
 
 def ratio_position(ratio: float | None) -> float:

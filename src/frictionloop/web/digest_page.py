@@ -9,7 +9,6 @@ from markupsafe import Markup
 
 from frictionloop.digest.model import QUIET_DAYS, Digest
 from frictionloop.web import formats
-from frictionloop.web.charts import short_date
 
 
 def render(digest: Digest) -> str:
@@ -21,6 +20,5 @@ def render(digest: Digest) -> str:
         digest=digest,
         style=Markup(style),
         style_hash=b64encode(sha256(style.encode()).digest()).decode(),
-        short_date=short_date,
         quiet_days=QUIET_DAYS,
     )

@@ -21,9 +21,10 @@ def install(environment: Environment) -> None:
     environment.filters.update(
         agent=lambda host: TITLES.get(host, host),
         clipped=clipped,
-        clock=lambda time: f"{day(time)} at {datetime.fromtimestamp(time):%H:%M}",
+        clock=lambda time: f"{when(time)} at {datetime.fromtimestamp(time):%H:%M}",
         counted=counted,
-        day=day,
+        day=when,
+        date=lambda time: short_date(datetime.fromtimestamp(time)),
         describe=describe,
         diff_lines=diff_lines,
         project_name=project_name,
@@ -37,6 +38,16 @@ def _visible(value: object) -> object:
     if isinstance(value, Markup):
         return Markup(inert(str(value)))
     return inert(value) if isinstance(value, str) else value
+
+
+def when(time: float) -> str:
+    """A day's name while it has one, and then its date as people write it."""
+    return name if (name := day(time)).isalpha() else short_date(datetime.fromtimestamp(time))
+
+
+def short_date(date: datetime) -> str:
+    is_near = abs(datetime.now(date.tzinfo) - date).days < 300
+    return f"{date.day} {date:%b}" if is_near else f"{date.day} {date:%b %Y}"
 
 
 def with_code(text: str) -> Markup:

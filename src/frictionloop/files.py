@@ -1,5 +1,6 @@
 """Reading the files that people edit, and replacing a file so that a kill leaves it whole."""
 
+import glob
 import os
 import stat
 from pathlib import Path
@@ -15,11 +16,14 @@ def read_text(path: Path) -> str:
         raise FrictionError(f"{path} is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from error
 
 
-def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:
-    """Replace a file in one step. A link stays a link, and an existing file keeps its permissions."""
+def write_atomically(path: Path, data: bytes, mode: int = 0o666, drafts: Path | None = None) -> None:
+    """Replace a file in one step. A link stays a link, and an existing file keeps its permissions.
+
+    It is first written beside its place, or in the folder `drafts`, which must be on the same file system.
+    """
     target = path.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
+    draft = (drafts or target.parent) / f".{target.name}.{os.urandom(4).hex()}.tmp"
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             if target.exists():
@@ -29,4 +33,11 @@ def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:
             os.fsync(file.fileno())
         draft.replace(target)
     finally:
+        draft.unlink(missing_ok=True)
+
+
+def discard_drafts(path: Path, drafts: Path | None = None) -> None:
+    """Delete what a `write_atomically` with these arguments left when it was killed."""
+    target = path.resolve()
+    for draft in (drafts or target.parent).glob(f".{glob.escape(target.name)}.{'[0-9a-f]' * 8}.tmp"):
         draft.unlink(missing_ok=True)

@@ -109,7 +109,7 @@ def test_a_locked_store_loses_nothing(repo, home):
         other.execute("BEGIN IMMEDIATE")
         hook(repo, prompt="no, use DEMO_API_KEY=not-a-real-key-12345")
         deadline = time.monotonic() + 30
-        while not list(Path(hook_files.live_path("set-aside")).glob("*[0-9]")):
+        while not Path(hook_files.live_path("untold")).exists():
             assert time.monotonic() < deadline
             time.sleep(0.05)
         assert not any(b"not-a-real" in file.read_bytes() for file in home.rglob("*") if file.is_file())

@@ -5,7 +5,7 @@ import pytest
 from frictionloop.errors import FrictionError
 from frictionloop.git import git
 from frictionloop.projects import Place, locate
-from frictionloop.rules import edits, registry, rule_files
+from frictionloop.rules import edits, registry, rule_files, writing
 from frictionloop.store import Store
 from tests.rules.support import BAN, DOCUMENT, add, commit_all, holding, rewrite
 from tests.support import commit, init_repository
@@ -88,7 +88,7 @@ def test_a_rule_in_a_pull_request_holds_and_can_be_amended_and_retired(store, re
     git(repo, "worktree", "add", "-q", "-b", "pr", str(home / "pr"))
     rule = edits.new_rule(store, locate(repo), "Use uv, not pip.", check=BAN, mode="block")
     planned = edits.plan(Place(str(repo), str(home / "pr")), add=[rule])
-    edits.write(planned)
+    writing.write(planned)
     edits.record(store, planned, elsewhere=True)
     assert git(repo, "status", "--porcelain") == ""
     edits.amend(store, holding(store, repo)[rule.id], mode="warn")

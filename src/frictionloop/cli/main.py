@@ -1,6 +1,7 @@
 """The command table, and the one place where failures become exit codes."""
 
 import io
+import os
 import sqlite3
 import sys
 from importlib import import_module
@@ -10,6 +11,8 @@ import click
 from frictionloop import __version__
 from frictionloop.cli.output import warn
 from frictionloop.errors import FrictionError, UsageError
+from frictionloop.kernel.system import data_home
+from frictionloop.rules import UNFINISHED_EDIT
 
 # Each command is the object of that name in the module given, which is loaded only when it is needed.
 SECTIONS = {
@@ -75,10 +78,20 @@ def fl(context: click.Context, as_json: bool, project: str | None, all_projects:
         from frictionloop.live.worker import settle
 
         settle()
+        _finish_interrupted_edit()
     if context.invoked_subcommand is None:
         from frictionloop.cli.first_minute import scan_and_report
 
         scan_and_report(project, all_projects, as_json)
+
+
+def _finish_interrupted_edit() -> None:
+    if os.path.exists(f"{data_home()}/{UNFINISHED_EDIT}"):
+        from frictionloop.rules.edits import finish_interrupted
+        from frictionloop.store import Store
+
+        with Store() as store:
+            finish_interrupted(store)
 
 
 def run() -> None:

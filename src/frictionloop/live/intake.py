@@ -11,7 +11,6 @@ from typing import Any
 from frictionloop import hosts, themes
 from frictionloop.errors import FrictionError
 from frictionloop.kernel import hook_files
-from frictionloop.kernel.redaction import redact
 from frictionloop.live import capture, corrections, handiwork_worker, snapshot, snapshot_build, spool, trouble
 from frictionloop.live.features import FEATURES, worker_half
 from frictionloop.scan import scan
@@ -23,8 +22,6 @@ _VERDICT_PATIENCE_SECONDS = 600
 
 
 def take_in(messages: list[Record], files: list[str], recall_is_ready: Callable[[], None]) -> None:
-    # Text waits on disk only when the store is out of reach, and then redacted.
-    later = [{**each, "quote": redact(each["quote"])} for each in messages if each["feature"] == "correction"]
     files = [*spool.waiting(spool.SET_ASIDE), *files]
     records = [record for path in files for record in hook_files.load(path) or ()] + messages
     try:
@@ -32,11 +29,11 @@ def take_in(messages: list[Record], files: list[str], recall_is_ready: Callable[
             later = _Pass(store, records).run(recall_is_ready)
     except (sqlite3.Error, FrictionError) as error:
         trouble.leave("worker", error)
-    else:
-        for path in files:
-            hook_files.discard(path)
+        return
     if later:
         spool.add(later, spool.SET_ASIDE)
+    for path in files:
+        hook_files.discard(path)
 
 
 def transcripts_at(paths: Iterable[str]) -> list[Path]:

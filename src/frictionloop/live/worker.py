@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any
 
 from frictionloop.kernel import hook_files, hook_json, locks
+from frictionloop.kernel.redaction import redact
 from frictionloop.kernel.system import data_home
 from frictionloop.live import handoff, snapshot, spool, trouble
 
@@ -77,10 +78,11 @@ def _announce(awaited: tuple[int, int], unless: "_Inbox | None" = None) -> None:
 
 class _Inbox:
     def __init__(self, messages: list[dict[str, Any]]) -> None:
-        self._messages = messages
+        self._messages: list[dict[str, Any]] = []
         self._tried: set[str] = set()
         self._set_aside = spool.waiting(spool.SET_ASIDE)
         self._pipe = None
+        self._receive(messages)
         if sys.platform != "win32" and os.path.exists(hook_files.live_path("pipe")):
             self._pipe = open(handoff.open_pipe(), "rb", buffering=0)  # noqa: SIM115 (closed with the inbox)
 
@@ -90,7 +92,7 @@ class _Inbox:
 
     def has_news(self) -> bool:
         if self._pipe:
-            self._messages += _decoded(self._pipe.readall() or b"")
+            self._receive(_decoded(self._pipe.readall() or b""))
         return bool(self._messages or {*spool.waiting(), *self._set_aside} - self._tried)
 
     def empty(self) -> tuple[list[dict[str, Any]], list[str]]:
@@ -100,6 +102,13 @@ class _Inbox:
         self.has_news()
         messages, self._messages = self._messages, []
         return messages, files
+
+    def _receive(self, messages: list[dict[str, Any]]) -> None:
+        """A correction goes to disk at once, redacted, so that it outlives a kill or a store that is out of reach."""
+        self._messages += [each for each in messages if each["feature"] != "correction"]
+        if corrections := [each for each in messages if each["feature"] == "correction"]:
+            spool.add([{**each, "quote": redact(each["quote"])} for each in corrections], spool.SET_ASIDE)
+            self._set_aside = spool.waiting(spool.SET_ASIDE)
 
 
 def _decoded(lines: bytes) -> list[dict[str, Any]]:

@@ -11,7 +11,7 @@ from frictionloop.review import decisions
 from frictionloop.review.decisions import Outcome, Staged
 from frictionloop.review.description import describe
 from frictionloop.review.pull_request import Proposal, PullRequest, open_pull_request
-from frictionloop.rules import edits
+from frictionloop.rules import edits, writing
 from frictionloop.store import Store
 
 
@@ -37,7 +37,7 @@ def publish(
         if not team.plan.changes:
             raise FrictionError("These decisions change no file of the team's, so there is nothing to propose.")
         confirm(staged)
-        edits.write(team.plan)
+        writing.write(team.plan)
         # Counts and no wording: a forge acts on what a commit message says, such as "closes #12".
         reasons = [f"Rule {each.rule.id}: {counted(each.sessions, 'conversation')}" for each in shared.approved]
         return Proposal(

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
@@ -16,11 +16,10 @@ from frictionloop.hosts.instructions import instruction_hosts
 from frictionloop.kernel.redaction import redact
 from frictionloop.model import Check, Mode, Rule
 from frictionloop.projects import Place
-from frictionloop.rules import registry, rule_files, tracking
-from frictionloop.rules.document import read_bytes
+from frictionloop.rules import registry, rule_files, tracking, writing
 from frictionloop.rules.instructions import documents, read_items, team_document
 from frictionloop.rules.placement import choose_document
-from frictionloop.rules.plans import Change, Draft, Plan
+from frictionloop.rules.plans import Draft, Plan
 from frictionloop.rules.wording import clean, key
 from frictionloop.store import Store
 from frictionloop.store import rules as stored
@@ -112,24 +111,6 @@ def plan_retirement(rule: Rule) -> Plan:
     return planned
 
 
-def write(planned: Plan) -> None:
-    """Change the files, all or none."""
-    for change in planned.changes:
-        if read_bytes(change.path, change.name) != change.before:
-            raise FrictionError(f"{change.name} has changed since this edit was planned. Nothing was written.")
-        if change.before is not None and not os.access(change.path, os.W_OK):
-            raise FrictionError(f"{change.name} is read-only. Nothing was written.")
-    done: list[Change] = []
-    try:
-        for change in planned.changes:
-            _put(change, change.after)
-            done.append(change)
-    except BaseException:
-        for change in done:
-            _put(change, change.before)
-        raise
-
-
 def record(store: Store, planned: Plan, elsewhere: bool = False) -> None:
     """Remember what was approved. `elsewhere`: it was written on a pull request's branch, not in a checkout."""
     known = {each.rule.id: each for each in stored.select(store, "", planned.place.project)}
@@ -146,9 +127,18 @@ def record(store: Store, planned: Plan, elsewhere: bool = False) -> None:
 
 
 def apply(store: Store, planned: Plan) -> None:
-    with turn_to_edit(store):
-        write(planned)
+    with turn_to_edit(store), writing.noted(store, planned):
+        writing.write(planned)
         record(store, planned)
+
+
+def finish_interrupted(store: Store) -> None:
+    """Complete an edit that a kill cut short. One that had changed no file yet is dropped."""
+    with turn_to_edit(store):
+        if planned := writing.interrupted(store):
+            with writing.noted(store, planned):
+                if writing.resume(planned):
+                    record(store, planned)
 
 
 def amend(store: Store, rule: Rule, **changes: Any) -> Rule:
@@ -204,14 +194,3 @@ def _without_secrets(check: Check | None) -> Check | None:
             if isinstance(text, str) and redact(text) != text:
                 raise UsageError(f"A check cannot hold a secret, as {redact(text)!r} would. Leave that part out.")
     return check
-
-
-def _put(change: Change, data: bytes | None) -> None:
-    if data is not None:
-        write_atomically(change.path, data)
-        return
-    change.path.unlink(missing_ok=True)
-    if change.is_rule_file:
-        with suppress(OSError):  # they still hold something
-            change.path.parent.rmdir()
-            change.path.parent.parent.rmdir()

@@ -16,6 +16,7 @@ from pathlib import Path
 import click
 
 from frictionloop.hosts.protocol import Bookmark, readers
+from frictionloop.kernel.scoring import WEIGHTS
 from frictionloop.llm.grouping import Outgoing
 from frictionloop.model import Reply, Turn
 from frictionloop.projects import Place, known_projects
@@ -35,7 +36,7 @@ def main(corpus: Path, history: Path | None, weights: Path | None) -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         held_out = weights.read_bytes() if weights else train(read_corpus(corpus / "train.jsonl")).weights
-        program = program_with(held_out, scratch)
+        program = program_with({Path(WEIGHTS): held_out}, scratch)
         if not history:
             with tarfile.open(corpus / "history.tar.xz") as archive:
                 archive.extractall(scratch, filter="data")

@@ -7,7 +7,9 @@ import numpy as np
 from frictionloop.kernel.scoring import Estimate
 from training.examples import Example
 
-HIGH_RECALL = 0.20  # The surest fifth of friction, where precision is about 0.9.
+# The promise is 0.85 on strangers. Cross-validation runs about 0.03 high, as some cues were written after reading
+# the corpus, and a few owners' figure strays by about 0.04.
+HIGH_PRECISION = 0.92
 LIKELY_SHARE = 0.40
 CALM_READ_AS_CURT = 0.04
 CALM_READ_AS_IRRITATED = 0.008  # An upper bound, as only friction gets a level.
@@ -20,7 +22,7 @@ def choose_cuts(examples: Sequence[Example], estimates: Sequence[Estimate]) -> d
     cuts = {
         "friction": _best_f1_cut(friction, scores),
         "medium": 0.5,
-        "high": np.quantile(scores[friction], 1 - HIGH_RECALL),
+        "high": _lowest_cut(friction, scores, HIGH_PRECISION),
         "likely": np.quantile([estimate.score + estimate.durable for estimate in estimates], 1 - LIKELY_SHARE),
         "curt": np.quantile([estimate.heat for estimate in calm], 1 - CALM_READ_AS_CURT),
         "irritated": np.quantile([e.heat if e.top_level > 1 else 0 for e in calm], 1 - CALM_READ_AS_IRRITATED),
@@ -35,3 +37,9 @@ def _best_f1_cut(truth: np.ndarray, scores: np.ndarray) -> float:
     said = scores >= candidates[:, None]
     f1 = 2 * (said & truth).sum(axis=1) / (said.sum(axis=1) + truth.sum())
     return float(candidates[f1 >= f1.max() - 0.01].mean())
+
+
+def _lowest_cut(truth: np.ndarray, scores: np.ndarray, precision: float) -> float:
+    order = np.argsort(-scores, kind="stable")
+    precise = np.cumsum(truth[order]) >= precision * np.arange(1, len(order) + 1)
+    return float(scores[order][precise].min(initial=1.0))

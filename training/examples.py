@@ -22,6 +22,10 @@ class Example:
     via: str = "prompt"
     n: int = 1
     next_assistant: str = ""
+    repo: str = ""
+    session: str = ""
+    theme: str = ""
+    rule: str = ""
 
     @property
     def turn(self) -> tuple[str, str, tuple[str, ...], bool, str, int, str]:
@@ -43,6 +47,7 @@ def read_corpus(path: Path) -> list[Example]:
     return [
         Example(
             **{key: row[key] for key in ("id", "text", "kind", "level", "after_interrupt", "via", "n")},
+            **{key: row[key] or "" for key in ("repo", "session", "theme", "rule")},
             durable=bool(row["theme"]),
             owner=row["repo"].partition("/")[0],
             prev_assistant=row["prev_assistant"],

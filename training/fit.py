@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from frictionloop.kernel.scoring import HEADS, ROW, SLOTS, ZERO
+from frictionloop.kernel.scoring import HEADS, REPLY_HEADS, ROW, SLOTS, ZERO
 from training.design import Column, Design
 from training.examples import Example
 from training.lexicon import CueTable
@@ -16,13 +17,14 @@ Cuts = list[dict[str, float]]  # Without the reply, then with it.
 
 # For each head: the inverse penalty, and what a made-up turn weighs against a real one. Chosen by cross-validation.
 SETTINGS = {
-    "live": (0.7, 1.0),
-    "with reply": (0.7, 0.7),
+    "live": (0.6, 1.0),
+    "with reply": (0.6, 0.7),
     "durable": (0.06, 1.5),
     "failure": (1.0, 1.0),
     "preference": (2.0, 1.0),
     "irritated": (2.0, 1.0),
 }
+_PRIOR_TURNS = 2
 _MARSHAL_VERSION = 2  # Later ones record object identity, so that equal models could give different bytes.
 
 
@@ -50,12 +52,19 @@ def fit(examples: Sequence[Example], design: Design, chosen: np.ndarray) -> Fitt
     for head in HEADS:
         rows, truth = tasks[head]
         freedom, made_up_weight = SETTINGS[head]
-        matrix = design.with_reply if head == "with reply" else design.message
+        matrix = (design.with_reply if HEADS.index(head) in REPLY_HEADS else design.message)[rows]
+        scales = _tellingness(matrix, truth[rows])
         regression = LogisticRegression(C=freedom, solver="liblinear", intercept_scaling=5, random_state=0)
-        regression.fit(matrix[rows], truth[rows], np.where(made_up[rows], made_up_weight, 1.0))
-        weights.append(regression.coef_[0] * design.scales)
+        regression.fit(matrix @ sparse.diags(scales), truth[rows], np.where(made_up[rows], made_up_weight, 1.0))
+        weights.append(regression.coef_[0] * scales * design.scales)
         biases.append(round(float(regression.intercept_[0]), 4))
     return Fitted(design.columns, np.array(weights).T, biases)
+
+
+def _tellingness(matrix: sparse.csr_matrix, truth: np.ndarray) -> np.ndarray:
+    """How freely each column's weight may grow: more, the more unevenly the two classes hold it."""
+    yes, no = ((matrix[side].getnnz(axis=0) + _PRIOR_TURNS * side.mean()) / side.sum() for side in (truth, ~truth))
+    return np.asarray(0.5 + 0.6 * np.abs(np.log(yes / no)))
 
 
 def pack(fitted: Fitted, lexicon: CueTable, cuts: Cuts) -> bytes:

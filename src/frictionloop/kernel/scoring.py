@@ -18,6 +18,7 @@ WEIGHTS = __file__.rpartition("scoring.")[0] + "weights.bin"
 # marshalled.
 # A row has one byte for each head, offset by ZERO. The last four heads are conditional on friction.
 HEADS = ("live", "with reply", "durable", "failure", "preference", "irritated")
+REPLY_HEADS = range(1, 3)  # Those that also weigh the agent's reply.
 ROW = len(HEADS)
 SLOTS = 1 << 18
 ZERO = 128
@@ -122,14 +123,15 @@ class Model:
             message.cues = message.cues.difference(usual)
         self._add(logits, message, range(ROW))
         if next_assistant:
-            self._add(logits, read_reply(self._lexicon, next_assistant), range(1, 2))
+            self._add(logits, read_reply(self._lexicon, next_assistant), REPLY_HEADS)
         return Estimate(logits, signals, usual, bool(next_assistant))
 
     def decide(self, estimate: Estimate) -> Judgement:
         score, heat, cuts = estimate.score, estimate.heat, self._cuts[estimate.replied]
         friction = score >= cuts["friction"]
         kind = estimate.kind if friction else "none"
-        confidence = "high" if score >= cuts["high"] else "medium" if score >= cuts["medium"] else "low"
+        sure = score >= cuts["high"] or "outright" in estimate.signals
+        confidence = "high" if sure else "medium" if score >= cuts["medium"] else "low"
         level = 0 if heat < cuts["curt"] or not friction else 1 if heat < cuts["irritated"] else estimate.top_level
         likely = score + estimate.durable >= cuts["likely"]
         score, durable = round(score, 4), round(estimate.durable, 4)

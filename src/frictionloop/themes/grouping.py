@@ -1,150 +1,201 @@
 """Grouping what one project's person said, by subject. docs/detector.md gives the method.
 
-Two messages are compared only when they share a term, and only a few messages a term, so the work grows in step with
-the number of messages.
+Each subject that came up in two conversations proposes a group, and the likeliest groups take their messages first.
+A proposal looks at a few messages only, so the work grows in step with the number of messages.
 """
 
+import heapq
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import combinations, pairwise
+from itertools import combinations, islice
+from typing import NamedTuple
 
-from msgspec import Struct
-
-from frictionloop.kernel.typed_text import typed_text
 from frictionloop.model import Event
-from frictionloop.themes.practices import practices_in
-from frictionloop.themes.subject import Stance, opposed, stance, stems, terms
+from frictionloop.themes.knowledge import Knowledge, chance, shipped
+from frictionloop.themes.messages import Message
+from frictionloop.themes.subject import opposed
 
-# Fitted by training/themes.py, in the order of `features`.
-WEIGHTS = (-2.6, 0.7, 0.5, 2.0, 1.0, 1.4, 1.4, 0.0, 0.8, 0.0, -0.9)
-_MESSAGES_A_TERM = 24
-_LINK = 0.12
-_JOIN = 0.08
-
-
-class Message(Struct, eq=False):
-    """An event, or several with the same words, as the grouping sees it."""
-
-    events: list[Event]
-    terms: set[str]
-    echo: set[str]  # the terms of the agent's reply, which often names the subject better
-    durable: float
-    size: float = 0.0
-    taken: Stance | None = None
+# Chosen by cross-validation.
+_SHOWN_FROM = 0.06  # a weaker group is noise
+_PRACTICE_ODDS = 2.0  # a practice names its subject, and so goes before a word that its messages happen to share
+_EVERYDAY = 0.5  # a term that is used more widely connects nothing by itself
+_LIKENESS_WEIGHT = 2.0
+_SEEDS = 6
+_LOOKED_AT = 40
+# A few weaker messages help a reader to judge a group. Beyond those, a message must plainly belong.
+_FEW = 4
+_WEAKER = 0.4
+_PLAINLY_ABOUT = 0.55
+_PLAINLY_ALIKE = 0.5
 
 
-class Group(Struct):
+class Group(NamedTuple):
     events: list[Event]
     subject: set[str]
     strength: float  # about how likely it is to be one recurring subject
 
-
-class Rarity(dict[str, float]):
-    """How much a shared term says: more, the fewer of the project's messages hold it."""
-
-    def __init__(self, messages: list[Message]) -> None:
-        counts = Counter(term for message in messages for term in message.terms)
-        # As if there were always some other messages, so that in a short history a shared word still counts.
-        total = len(messages) + 100
-        super().__init__({term: math.log(total / count) / math.log(total) for term, count in counts.items()})
+    @property
+    def sessions(self) -> int:
+        return len({event.session for event in self.events})
 
 
-def group(events: list[Event]) -> list[Group]:
+class Mention(NamedTuple):
+    about: float
+    message: Message
+
+
+class Proposal(NamedTuple):
+    subject: str
+    members: list[Message]  # the pair that makes the case comes first
+    features: tuple[float, ...]
+
+
+def group(events: list[Event], known: Knowledge | None = None) -> list[Group]:
     """Every event in exactly one group."""
-    messages = read(events)
-    links = {pair: likelihood(values) for pair, values in compared(messages)}
-    return gathered(messages, links)
+    return list(Grouping(events, known or shipped()).groups())
 
 
-def read(events: list[Event]) -> list[Message]:
-    by_words: dict[tuple[str, ...], Message] = {}
-    for event in sorted(events, key=lambda event: (event.time, event.id)):
-        text = typed_text(event.quote, keep_quoted=True) or event.quote
-        key = tuple(text.lower().split())
-        durable = 0.9 if event.verdict == "yes" else event.durable
-        if same := by_words.get(key):
-            same.events.append(event)
-            same.durable = max(same.durable, durable)
-        else:
-            ordered = stems(text)
-            phrases = {f"{first} {second}" for first, second in pairwise(ordered) if first and second}
-            found = {*filter(None, ordered), *phrases, *(f"#{name}" for name in practices_in(text))}
-            by_words[key] = Message([event], found, terms(event.reply), durable)
-    return list(by_words.values())
+class Grouping:
+    def __init__(self, events: list[Event], known: Knowledge) -> None:
+        self._known = known
+        self._messages = [Message(event, known) for event in sorted(events, key=lambda event: (event.time, event.id))]
+        self._taken: set[Message] = set()
+        self._vectors: dict[Message, dict[str, float]] = {}
+        holders = defaultdict(list)
+        for message in self._messages:
+            for subject in message.subjects:
+                holders[subject].append(message)
+        self._counts = {subject: len(messages) for subject, messages in holders.items()}
+        self._mentions = {
+            subject: sorted((Mention(each.is_about(subject), each) for each in messages), key=lambda m: -m.about)
+            for subject, messages in holders.items()
+            if any(each.event.session != messages[0].event.session for each in messages)
+        }
+
+    def proposals(self) -> Iterator[Proposal]:
+        return filter(None, map(self._proposal, sorted(self._mentions)))
+
+    def groups(self) -> Iterator[Group]:
+        queue: list[tuple[float, str, Proposal]] = []
+
+        def offer(proposal: Proposal | None) -> None:
+            if proposal and (strength := self._strength(proposal)) >= _SHOWN_FROM:
+                heapq.heappush(queue, (-strength, proposal.subject, proposal))
+
+        for proposal in self.proposals():
+            offer(proposal)
+        while queue:
+            weakness, subject, proposal = heapq.heappop(queue)
+            if self._taken.isdisjoint(proposal.members):
+                members = self._completed(proposal)
+                self._taken.update(members)
+                yield _group(members, subject, -weakness)
+                # The subject has its group. Only the opposite instruction may make another.
+                self._mentions[subject] = [m for m in self._free(subject) if _opposed(m.message, members[0])]
+            offer(self._proposal(subject))
+        for message in self._messages:
+            if message not in self._taken:
+                yield Group([message.event], message.subjects, message.event.durable)
+
+    def _free(self, subject: str) -> Iterator[Mention]:
+        return (mention for mention in self._mentions[subject] if mention.message not in self._taken)
+
+    def _strength(self, proposal: Proposal) -> float:
+        fitted = chance(self._known.recurs, proposal.features)
+        odds = _PRACTICE_ODDS if proposal.subject[0] == "#" else 1.0
+        return fitted * odds / (fitted * odds + 1 - fitted)
+
+    def _proposal(self, subject: str) -> Proposal | None:
+        mentions = list(islice(self._free(subject), _LOOKED_AT))
+        if not (pair := self._best_pair(subject, mentions)):
+            return None
+        (about_one, one), (about_other, other) = pair
+        near = [message for about, message in mentions if about >= _WEAKER * about_other]
+        more = (
+            message
+            for message in near
+            if message not in (one, other)
+            and (self._connected(subject, message, one) or self._connected(subject, message, other))
+            and not _opposed(message, one)
+        )
+        practice = subject[0] == "#"
+        features = (
+            math.log(about_one * about_other),
+            math.sqrt(self._likeness(one, other)),
+            math.log1p(len(one.terms & other.terms - {subject})),
+            math.log(len({message.event.session for message in near})),
+            practice,
+            math.log(len(mentions)) if practice else 0.0,
+            self._known.usual.get(subject, 0.0),
+            (subject in one.names) + (subject in other.names),
+            # These two tell a place where work went on from a rule about it.
+            (subject in one.acted_on) + (subject in other.acted_on),
+            "." in subject and subject[-1].isalpha(),
+        )
+        return Proposal(subject, [one, other, *islice(more, _FEW - 2)], features)
+
+    def _connected(self, subject: str, one: Message, other: Message) -> bool:
+        everyday = self._known.usual.get(subject, 0.0) > _EVERYDAY
+        return not everyday or len(one.terms & other.terms) > 1 or one.terms == other.terms
+
+    def _best_pair(self, subject: str, mentions: list[Mention]) -> tuple[Mention, Mention] | None:
+        def merit(pair: tuple[Mention, Mention]) -> float:
+            one, other = pair
+            likeness = self._likeness(one.message, other.message)
+            return math.log(one.about * other.about) + _LIKENESS_WEIGHT * math.sqrt(likeness)
+
+        sessions: Counter[str] = Counter()
+        seeds = []
+        for mention in mentions:
+            sessions[mention.message.event.session] += 1
+            if sessions[mention.message.event.session] <= _SEEDS // 2 and len(seeds) < _SEEDS:
+                seeds.append(mention)
+        pairs = [
+            (a, b)
+            for a, b in combinations(seeds, 2)
+            if a.message.event.session != b.message.event.session and self._connected(subject, a.message, b.message)
+        ]
+        ranked = sorted(pairs, key=merit, reverse=True)
+        return next(((a, b) for a, b in ranked if not _opposed(a.message, b.message)), None)
+
+    def _completed(self, proposal: Proposal) -> list[Message]:
+        """With every other message that plainly belongs. One that was reviewed stays, so that the decision holds."""
+        core = proposal.members
+
+        def belongs(about: float, message: Message) -> bool:
+            if message.event.decision or (proposal.subject[0] == "#" and about >= _PLAINLY_ABOUT):
+                return True
+            return any(self._likeness(message, seed) >= _PLAINLY_ALIKE for seed in core[:2])
+
+        others = (mention.message for mention in self._free(proposal.subject) if belongs(*mention))
+        return [*core, *(message for message in others if message not in core and not _opposed(message, core[0]))]
+
+    def _likeness(self, one: Message, other: Message) -> float:
+        """The cosine of their terms."""
+        left, right = self._vector(one), self._vector(other)
+        return math.fsum(left[term] * right[term] for term in left.keys() & right.keys())
+
+    def _vector(self, message: Message) -> dict[str, float]:
+        if message not in self._vectors:
+            weights = {term: self._rarity(term) / 2 for term in message.echo}
+            weights |= {term: self._rarity(term) for term in message.terms}
+            length = math.sqrt(math.fsum(weight * weight for weight in weights.values()))
+            self._vectors[message] = {term: weight / length for term, weight in weights.items()}
+        return self._vectors[message]
+
+    def _rarity(self, term: str) -> float:
+        """How much sharing it says: more, the fewer hold it in this project and the fewer use it elsewhere."""
+        # As if there were always some other messages, so that in a short history a shared word still counts.
+        here = math.log((len(self._messages) + 100) / self._counts.get(term, 1))
+        return here * (1.3 - self._known.usual.get(term, 0.0)) * (1.0 if term.isascii() else 0.6)
 
 
-def compared(messages: list[Message]) -> Iterator[tuple[tuple[int, int], list[float]]]:
-    """The pairs worth comparing, each with its features. A message said twice is paired with itself."""
-    rarity = Rarity(messages)
-    holders: dict[str, list[int]] = defaultdict(list)
-    for number in sorted(range(len(messages)), key=lambda number: -messages[number].durable):
-        message = messages[number]
-        message.size = math.sqrt(sum(rarity[term] ** 2 for term in message.terms))
-        for term in message.terms:
-            holders[term].append(number)
-    pairs = {(n, n) for n, message in enumerate(messages) if len(message.events) > 1 and message.terms}
-    for numbers in holders.values():
-        pairs.update(combinations(sorted(numbers[:_MESSAGES_A_TERM]), 2))
-    for pair in sorted(pairs):
-        yield pair, features(messages[pair[0]], messages[pair[1]], rarity)
+def _opposed(one: Message, other: Message) -> bool:
+    return opposed(one.stance, other.stance)
 
 
-def features(one: Message, other: Message, rarity: Rarity) -> list[float]:
-    shared = one.terms & other.terms
-    weights = [rarity[term] for term in shared]
-    overlap = sum(weight * weight for weight in weights)
-    echoed = (one.echo & other.terms | other.echo & one.terms | one.echo & other.echo) - shared
-    confirmed = sum(rarity[term] for term in shared if term in one.echo or term in other.echo)
-    return [
-        1.0,
-        math.log(min(one.durable, other.durable) + 0.01),
-        math.log(max(one.durable, other.durable) + 0.01),
-        math.sqrt(overlap / (one.size * other.size)),
-        max(weights),
-        math.log1p(overlap),
-        float(any(term[0] == "#" for term in shared)),
-        float(any(" " in term and term[0] != "#" for term in shared)),
-        math.log1p(sum(rarity.get(term, 0.5) for term in echoed)),
-        math.log1p(confirmed),
-        math.log(one.size * other.size),
-    ]
-
-
-def likelihood(values: list[float], weights: tuple[float, ...] = WEIGHTS) -> float:
-    return 1 / (1 + math.exp(-sum(map(float.__mul__, weights, values))))
-
-
-def gathered(messages: list[Message], links: dict[tuple[int, int], float]) -> list[Group]:
-    """Strongest link first, two groups join while their messages are alike on average and none are opposed."""
-    members = {number: [number] for number in range(len(messages))}
-    for one, other in sorted((pair for pair in links if links[pair] >= _LINK), key=lambda pair: -links[pair]):
-        left, right = members[one], members[other]
-        if left is right:
-            continue
-        across = [(min(a, b), max(a, b)) for a in left[:_MESSAGES_A_TERM] for b in right[:_MESSAGES_A_TERM]]
-        if sum(links.get(pair, 0.0) for pair in across) < _JOIN * len(across):
-            continue
-        if any(opposed(_stance(messages[a]), _stance(messages[b])) for a, b in across):
-            continue
-        smaller, larger = sorted((left, right), key=len)
-        larger += smaller
-        members.update(dict.fromkeys(smaller, larger))
-    groups = [numbers for number, numbers in members.items() if numbers[0] == number]
-    return [made for numbers in groups for made in _groups(numbers, messages, links)]
-
-
-def _groups(numbers: list[int], messages: list[Message], links: dict[tuple[int, int], float]) -> list[Group]:
-    first = sorted(numbers[:_MESSAGES_A_TERM])
-    events = [event for number in numbers for event in messages[number].events]
-    own = [links.get(pair, 0.0) for pair in combinations(first, 2)] or [links.get((first[0], first[0]), 0.0)]
-    strength = sum(own) / len(own)
-    if len(numbers) == 1 and strength < _LINK:  # the same words, but no lasting subject: "try again"
-        return [Group([event], messages[first[0]].terms, messages[first[0]].durable) for event in events]
-    counts = Counter(term for number in numbers for term in messages[number].terms)
-    return [Group(events, {term for term, count in counts.items() if 2 * count > len(numbers)}, strength)]
-
-
-def _stance(message: Message) -> Stance:
-    message.taken = message.taken or stance(message.events[0].quote)
-    return message.taken
+def _group(members: list[Message], subject: str, strength: float) -> Group:
+    counts = Counter(term for message in members for term in message.terms)
+    shared = {term for term, count in counts.items() if 2 * count > len(members)}
+    return Group([message.event for message in members], {subject, *shared}, strength)

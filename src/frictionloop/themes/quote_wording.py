@@ -5,7 +5,7 @@ import re
 from frictionloop.kernel.typed_text import typed_text
 from frictionloop.model import Event
 from frictionloop.phrasing import clipped
-from frictionloop.themes.practices import PRACTICES, practices_in
+from frictionloop.themes.practices import practices_in, usual_rule
 from frictionloop.themes.subject import terms
 
 _TITLE_CHARS = 80
@@ -41,7 +41,7 @@ def worded(events: list[Event], subject: set[str]) -> tuple[str, str]:
         return f"asked again: {clipped(question, _TITLE_CHARS)}", clipped(f"{question} {answer}", _RULE_CHARS)
     sentences = [sentence for event in events for sentence in _sentences(event.quote)] or [events[0].quote]
     best = max(sentences, key=lambda sentence: _merit(sentence, subject))
-    usual = [PRACTICES[term[1:]].rule for term in sorted(subject) if term.startswith("#")]
+    usual = [usual_rule(term[1:]) for term in sorted(subject) if term.startswith("#")]
     stands_alone = _INSTRUCTION.match(_bare(best)) and not _POINTS.search(best)
     rule = _as_rule(best) if stands_alone or not any(usual) else next(filter(None, usual))
     return clipped(best, _TITLE_CHARS), rule

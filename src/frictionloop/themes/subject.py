@@ -1,6 +1,7 @@
 """What a message is about, and which side it takes."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -31,6 +32,9 @@ _COMMON = frozenset(
     """.split()  # noqa: SIM905
 )
 _ENDINGS = re.compile(r"(?<=\w{3})(?:ations?|ings?|ied|ies|ed|es|ly|(?<!s)s|e|y)$")
+_ADDRESS = re.compile(
+    r"https?://\S+|\[Image[^\]]*\]|(?<![\w.-])(?:[@~]?(?:[\w.()\[\]-]*/){2,}|@[\w.-]+/)|#L[\d-]+", re.ASCII
+)
 _CLAUSE_END = re.compile(r"[,;:.!](?:\s|$)|[，、；。！\n]|\b(?:but|and|maar|en)\b|(?<=[?？])")
 # What follows one of these is unwanted, up to the end of the clause.
 _AGAINST = re.compile(
@@ -49,12 +53,16 @@ class Stance(NamedTuple):
 
 def terms(text: str) -> set[str]:
     """The stems of the words that carry the subject."""
-    return set(filter(None, stems(text)))
+    return terms_of(words(text))
 
 
-def stems(text: str) -> list[str]:
-    """In order, with "" for each word that carries no subject."""
-    return list(map(_stem, words(text)))
+def terms_of(said: Iterable[str]) -> set[str]:
+    return set(filter(None, map(_stem, said)))
+
+
+def without_addresses(text: str) -> str:
+    """Without links, attachments and the folders of long paths, which unrelated messages share."""
+    return _ADDRESS.sub(" , ", text) if "/" in text or "[" in text else text
 
 
 @lru_cache(maxsize=50_000)

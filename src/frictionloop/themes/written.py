@@ -4,7 +4,7 @@ from functools import cache
 
 from frictionloop.model import Theme
 from frictionloop.rules.instructions import instruction_items
-from frictionloop.themes.practices import PRACTICES, practices_in
+from frictionloop.themes.practices import practices_in, usual_rule
 from frictionloop.themes.subject import opposed, stance, terms
 
 _COVERED = 0.6
@@ -34,6 +34,5 @@ def _says(text: str, its_terms: set[str], theme: Theme) -> bool:
     wanted = terms(theme.rule)
     shared = wanted & its_terms
     covered = len(shared) >= min(2, len(wanted), len(its_terms) + 1) and len(shared) >= _COVERED * len(wanted) > 0
-    if not covered and (practice := next((name for name, each in PRACTICES.items() if each.rule == theme.rule), "")):
-        covered = practice in practices_in(text)
+    covered = covered or theme.rule in map(usual_rule, practices_in(text))
     return covered and len(its_terms) <= 8 * len(wanted) and not opposed(stance(text), stance(theme.rule))

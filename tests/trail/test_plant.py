@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from frictionloop.kernel import hook_json
 from frictionloop.trail import journal
 from frictionloop.trail.plant import plant, plant_from_arguments
 from tests.trail.support import entry, lines
@@ -129,7 +130,8 @@ scalars = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False,
 
 @given(st.recursive(scalars, lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner), max_leaves=10))
 def test_our_json_is_the_standard_librarys(value):
-    assert journal.encoded(value) == json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    assert hook_json.dumps(value) == json.dumps(value)
+    assert hook_json.compact(value) == json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def test_plant_imports_nothing_heavy():

@@ -1,10 +1,11 @@
 """JSON from the standard library's C half alone. Importing `json` would double a hook's time."""
 
-from _json import encode_basestring_ascii, make_scanner
+from _json import encode_basestring, encode_basestring_ascii, make_encoder, make_scanner
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Callable
+    from typing import Any, NoReturn
 
 
 class _Options:
@@ -14,7 +15,7 @@ class _Options:
     parse_int = int
 
 
-_scan = make_scanner(_Options)  # type: ignore[arg-type]
+_scan = make_scanner(_Options)  # type: ignore[arg-type]  # it needs only those attributes
 
 
 def loads(text: str) -> "Any":
@@ -28,10 +29,21 @@ def loads(text: str) -> "Any":
 
 def dumps(value: object) -> str:
     """One line of ASCII."""
-    if isinstance(value, str):
-        return encode_basestring_ascii(value)
-    if isinstance(value, dict):
-        return "{" + ", ".join([f"{dumps(key)}: {dumps(item)}" for key, item in value.items()]) + "}"
-    if isinstance(value, (list, tuple)):
-        return "[" + ", ".join(map(dumps, value)) + "]"
-    return "null" if value is None else repr(value).lower()
+    return _encode(value, encode_basestring_ascii, ": ", ", ")
+
+
+def compact(value: object) -> str:
+    """One line without spaces, in which other scripts stay readable."""
+    return _encode(value, encode_basestring, ":", ",")
+
+
+def _encode(value: object, quote: "Callable[[str], str]", colon: str, comma: str) -> str:
+    encoder = make_encoder(None, _refuse, quote, None, colon, comma, sort_keys=False, skipkeys=False, allow_nan=False)
+    try:
+        return "".join(encoder(value, 0))
+    except ValueError as error:
+        raise ValueError(f"JSON cannot hold this ({error})") from error
+
+
+def _refuse(value: object) -> "NoReturn":
+    raise ValueError(type(value).__name__)

@@ -10,6 +10,7 @@ from msgspec import Struct
 from frictionloop.config import load_config
 from frictionloop.errors import FrictionError
 from frictionloop.files import read_text
+from frictionloop.kernel import hook_json
 from frictionloop.kernel.redaction import redact
 from frictionloop.phrasing import project_name
 from frictionloop.projects import Place
@@ -99,7 +100,7 @@ def record(place: Place, title: str, body: str = "", link: str = "") -> Path:
     title, body, tag = safe_line(title), redact(body).strip(), project_name(place.project)
     if path.suffix == ".jsonl":
         fields = {"timestamp": journal.stamp(), "title": title, "body": body, "project_tag": tag, "link": link}
-        text = journal.encoded({key: value for key, value in fields.items() if value or key != "link"}) + "\n"
+        text = hook_json.compact({key: value for key, value in fields.items() if value or key != "link"}) + "\n"
     else:
         text = _as_markdown(read_text(path) if before else "", title, body, tag, link)
     if before and not before.endswith(b"\n"):

@@ -3,9 +3,9 @@
 import os
 import sys
 import time
-from _json import encode_basestring
 from _thread import allocate_lock
 
+from frictionloop.kernel import hook_json
 from frictionloop.kernel.redaction import redact
 from frictionloop.kernel.system import data_home
 
@@ -46,7 +46,7 @@ class Locked:
 
     def append(self, record: "dict[str, object]") -> None:
         """Add one whole line, or nothing."""
-        line = encoded(redacted(record)).encode("utf-8", "replace") + b"\n"
+        line = hook_json.compact(redacted(record)).encode("utf-8", "replace") + b"\n"
         size = os.lseek(self._descriptor, 0, os.SEEK_END)
         if size:
             os.lseek(self._descriptor, -1, os.SEEK_END)
@@ -90,25 +90,6 @@ def _redacted_value(key: str, value: object) -> object:
     if safe != value or (hidden := redact(named)) == named:
         return safe
     return hidden.partition("=")[2].strip('"')
-
-
-def encoded(value: object) -> str:
-    """Compact JSON."""
-    if isinstance(value, str):
-        return encode_basestring(value)
-    if isinstance(value, dict):
-        return "{" + ",".join(f"{encode_basestring(key)}:{encoded(each)}" for key, each in value.items()) + "}"
-    if isinstance(value, list):
-        return "[" + ",".join(map(encoded, value)) + "]"
-    if value is None:
-        return "null"
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    if isinstance(value, int):
-        return int.__repr__(value)
-    if isinstance(value, float) and abs(value) < float("inf"):
-        return float.__repr__(value)
-    raise ValueError(f"JSON cannot hold this {type(value).__name__}")
 
 
 def _lock(descriptor: int) -> None:

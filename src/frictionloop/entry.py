@@ -17,6 +17,13 @@ def main() -> None:
 
         repair_and_run(sys.argv[2:])
 
+    import atexit
+    import gc
+
+    # Importing and reading make many objects and few cycles, and at the end nothing is worth collecting.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
     from frictionloop.cli.main import run
 
     run()

@@ -63,3 +63,11 @@ def test_a_cut_never_leaves_half_a_secret(limit):
 @pytest.mark.parametrize("unit", ["token", "a:", "://a:", "mysql ", "-----BEGIN PRIVATE KEY-----", "sk-", "eyJ"])
 def test_repetitive_text_is_got_through(unit):
     assert redact(unit * 20_000 + "\nDB_PASSWORD=hunter22").count("hunter22") == 0
+
+
+def test_patterns_that_ignore_case_are_written_in_lower_case():
+    """They are first tried on lower-case text, where a capital of theirs would match nothing."""
+    for name, _, pattern, _ in PATTERNS:
+        if pattern.startswith("(?i)"):
+            plain = re.sub(r"\\.|A-Za-z", "", pattern)
+            assert plain == plain.lower(), name

@@ -18,7 +18,9 @@ _MARKS = {
     "・": ",",
 }
 _PUNCTUATION = b'"#$%&()*+-/;<=>@[\\]^_`{|}~\x1c\x1d\x1e\x1f'
-_TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
+_LOWER_AND_SPACED = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION)).lower()
+_ASCII = bytes(range(128))
+_FEW_SYMBOLS = 16
 _SPACED_MARKS = ((b"\n", b" . "), (b". ", b" . "), (b"?", b" ? "), (b"!", b" ! "), (b",", b" , "), (b": ", b" : "))
 
 
@@ -51,13 +53,20 @@ _SPACING = _Spacing()
 
 def tokens(text: str) -> list[bytes]:
     """Lower-case words, single CJK characters and sentence marks, as UTF-8. Apostrophes are dropped."""
-    text = text.lower()
-    if not text.isascii():
-        text = _composed(text).translate(_SPACING)
-    raw = text.encode().translate(_TO_SPACES, b"'") + b" "
+    raw = (text if text.isascii() else _spaced(text)).encode().translate(_LOWER_AND_SPACED, b"'") + b" "
     for mark, spaced in _SPACED_MARKS:
         raw = raw.replace(mark, spaced)
     return raw.split()
+
+
+def _spaced(text: str) -> str:
+    """Most text that is not ASCII is so only for a dash or a tick, and replacing those is ten times as quick."""
+    others = set(text.encode("utf-8", "surrogatepass").translate(None, _ASCII).decode("utf-8", "surrogatepass"))
+    if len(others) > _FEW_SYMBOLS or any(map(str.isalnum, others)) or any(map(_is_combining, others)):
+        return _composed(text.lower()).translate(_SPACING)
+    for symbol in others:
+        text = text.replace(symbol, _SPACING[ord(symbol)])
+    return text
 
 
 def _composed(text: str) -> str:

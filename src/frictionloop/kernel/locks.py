@@ -8,8 +8,12 @@ from frictionloop.kernel.system import native
 
 
 def acquire(name: str, wait: float = 0) -> int | None:
+    return acquire_file(live_path(f"{name}.lock"), wait)
+
+
+def acquire_file(path: str, wait: float) -> int | None:
     """A file descriptor that holds the lock until it is closed, or None if the lock stayed with another."""
-    descriptor = create(live_path(f"{name}.lock"), native.O_RDWR)
+    descriptor = create(path, native.O_RDWR)
     deadline = time.monotonic() + wait
     while not _try(descriptor):
         if time.monotonic() >= deadline:

@@ -42,7 +42,8 @@ def redactions(texts: "Collection[str]") -> dict[str, str]:
         text = ordered[number]
         patterns = [PATTERNS[row][2] for row in sorted(suspects.get(number, ()))]
         for pattern in [*patterns, *RANDOM_RUNS] if number in random else patterns:
-            text = _compiled(pattern).sub(_masked, text)
+            if _may_match(pattern, text):
+                text = _compiled(pattern).sub(_masked, text)
         if text != ordered[number]:
             changed[ordered[number]] = text
     return changed
@@ -60,6 +61,12 @@ def _hints_in(lowered: bytes) -> list[bytes]:
         search.Compile()
         _SEARCH.append(search)
     return [hints[index] for index in _SEARCH[0].Match(lowered) or ()]
+
+
+def _may_match(pattern: str, text: str) -> bool:
+    """`re` is several times slower when it ignores case. For ASCII, searching the lower-case text tells the same."""
+    exact = pattern.removeprefix("(?i)")
+    return exact == pattern or not text.isascii() or _compiled(exact).search(text.lower()) is not None
 
 
 def _compiled(pattern: str) -> "re.Pattern[str]":

@@ -6,6 +6,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 
 from frictionloop.errors import FrictionError
@@ -15,8 +16,9 @@ from frictionloop.store.history import Batch
 
 Outcomes = list[tuple[Task, Batch | str]]
 
-# Files travel in groups of about this size: fewer messages, and fewer commits.
-_GROUP_BYTES = 8 * 1024 * 1024
+# Files travel in groups: fewer messages, and fewer commits, each of which rewrites index pages.
+_GROUP_BYTES = 32 * 1024 * 1024
+_GROUP_FILES = 500
 # With less to read than this for each, a worker costs more time to start than it saves, and memory too.
 _BYTES_PER_WORKER = 32 * 1024 * 1024
 _MAX_WORKERS = 8
@@ -36,17 +38,18 @@ def read_all(tasks: list[Task], context: Context) -> Iterator[Outcomes]:
 
 
 def _groups(tasks: list[Task]) -> Iterator[list[Task]]:
-    group, size = [], 0
+    """They get smaller towards the end, so that the workers finish together and little is left to store."""
+    group, size, left = [], 0, sum(task.size for task in tasks)
     for task in tasks:
         group.append(task)
         size += task.size
-        if size >= _GROUP_BYTES or len(group) >= 200:
+        left -= task.size
+        if size >= min(_GROUP_BYTES, left / (2 * _cores())) or len(group) >= _GROUP_FILES:
             yield group
             group, size = [], 0
-    if group:
-        yield group
 
 
+@cache
 def _cores() -> int:
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))

@@ -8,11 +8,13 @@ from typing import Any, Self
 
 from frictionloop.config import home
 from frictionloop.errors import FrictionError
+from frictionloop.kernel import locks
 from frictionloop.kernel.hook_files import touch
 from frictionloop.phrasing import storable
 from frictionloop.store.gate import Cleared, Value, clear
 
 FILE_NAME = "store.sqlite"
+_CACHE_KILOBYTES = 32_000  # ids are hashes, so a scan writes all over their indexes
 _MIGRATIONS = Path(__file__).with_name("migrations")
 
 
@@ -29,6 +31,7 @@ class Store:
         try:
             self._db.execute("PRAGMA synchronous = NORMAL")
             self._db.execute("PRAGMA secure_delete = ON")
+            self._db.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
             self._migrate()
         except BaseException:
             self._db.close()
@@ -103,13 +106,16 @@ class Store:
         steps = sorted(_MIGRATIONS.glob("*.sql"))
         if self._version(len(steps)) == len(steps):
             return
-        from filelock import FileLock
-
         # SQLite does not wait for its lock when it changes journal mode, so first users take turns here.
-        with FileLock(self.folder / "migration.lock", timeout=self._timeout):
+        lock = locks.acquire_file(str(self.folder / "migration.lock"), self._timeout)
+        if lock is None:
+            raise FrictionError(f"Another frictionloop is still upgrading {self.path}. Try again when it has ended.")
+        try:
             self._db.execute("PRAGMA journal_mode = WAL")
             script = "\n".join(step.read_text(encoding="utf-8") for step in steps[self._version(len(steps)) :])
             self._db.executescript(f"BEGIN IMMEDIATE;\n{script}\nPRAGMA user_version = {len(steps)};\nCOMMIT;")
+        finally:
+            locks.release(lock)
 
     def _version(self, newest: int) -> int:
         version: int = self.value("PRAGMA user_version")

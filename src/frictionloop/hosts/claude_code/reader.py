@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec.json import Decoder
 
+from frictionloop.hosts.claude_code.config import home
 from frictionloop.hosts.claude_code.records import Block, Message, Record
 from frictionloop.hosts.claude_code.steps import action_of, text_of, user_steps
 from frictionloop.hosts.claude_code.typed import typed_words
@@ -25,8 +26,7 @@ _FIRST_WITH_QUEUED_ATTACHMENTS = (2, 1, 93)
 
 
 def roots() -> list[Path]:
-    chosen = os.environ.get("CLAUDE_CONFIG_DIR")
-    return [(Path(chosen).expanduser() if chosen else Path.home() / ".claude") / "projects"]
+    return [home() / "projects"]
 
 
 def find(root: Path) -> Iterator[Path]:
@@ -50,7 +50,7 @@ def read(path: Path, bookmark: Bookmark) -> Iterator[Conversation]:
             elif kind == "attachment":
                 steps += _absorbed_message(record)
             elif kind == "queue-operation":
-                steps += _queue_steps(record, path, bookmark)
+                steps += _queue_steps(record, run, path, bookmark)
         notes["run"] = str(bookmark.offset)
         if len(steps) >= STEPS_PER_BATCH:
             yield _conversation(path, notes, steps)
@@ -107,7 +107,7 @@ def _absorbed_message(record: Record) -> list[Step]:
     return [Turn(id, seconds(record.timestamp), words, "queued")] if words else []
 
 
-def _queue_steps(record: Record, path: Path, bookmark: Bookmark) -> list[Step]:
+def _queue_steps(record: Record, run: list[Record], path: Path, bookmark: Bookmark) -> list[Step]:
     """Follows an old client's queue by where its entries stand in the file, so the bookmark holds no text."""
     version = tuple(map(int, re.findall(r"\d{1,6}", bookmark.notes.get("version", ""))))
     if not version or version >= _FIRST_WITH_QUEUED_ATTACHMENTS:
@@ -123,7 +123,7 @@ def _queue_steps(record: Record, path: Path, bookmark: Bookmark) -> list[Step]:
     if record.operation != "remove" or oldest in ([], ["-"]):
         return []
     offset, _, timestamp = oldest[0].partition("@")
-    later = records(path, Bookmark(int(offset)), _RECORD)
+    later = run if offset == bookmark.notes.get("run", "0") else records(path, Bookmark(int(offset)), _RECORD)
     entry = next((each for each in later if each.operation == "enqueue" and str(each.timestamp) == timestamp), None)
     words = typed_words(text_of(entry.queued)) if entry else ""
     if not entry or not words or words.startswith("/"):

@@ -18,6 +18,8 @@ TITLES = {
 
 # In the first prompt of every call that we make to an agent, so that the call never comes back as history.
 OWN_CALL_MARK = "[frictionloop analysis request]"
+# Set for that agent and all that it starts: our own hooks do nothing when they see it.
+OWN_CALL_VARIABLE = "FRICTIONLOOP_OWN_CALL"
 # Starts any text of ours that a host stores as if the person had typed it.
 OWN_TEXT_MARK = "[frictionloop]"
 

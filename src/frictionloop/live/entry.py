@@ -4,7 +4,7 @@ import _thread
 import sys
 import time
 
-from frictionloop.hosts import part
+from frictionloop.hosts import OWN_CALL_VARIABLE, part
 from frictionloop.kernel import hook_files, hook_json
 from frictionloop.kernel.hook_call import Answer, Call
 from frictionloop.kernel.system import environment, native
@@ -28,7 +28,7 @@ _NEVER = float("inf")
 def run(arguments: "Sequence[str]", launcher_is_stale: "Callable[[], bool]") -> "NoReturn":
     """The arguments are the host and, for a hook that may also be installed another way, the route that it came by."""
     host, route = (*arguments, "", "")[:2]
-    if environment("FRICTIONLOOP_OWN_CALL") or not (codec := part(host, "codec")):
+    if environment(OWN_CALL_VARIABLE) or not (codec := part(host, "codec")):
         native._exit(0)
     exchange = _Exchange(host, codec)
     _thread.start_new_thread(exchange.keep_time, ())

@@ -11,11 +11,9 @@ import msgspec
 
 from frictionloop.config import Llm, home
 from frictionloop.files import write_atomically
-from frictionloop.hosts import TITLES
+from frictionloop.hosts import OWN_CALL_VARIABLE, TITLES
 from frictionloop.hosts.headless import Answer, CallFailed, Headless, Question
 
-# Set for the client and all that it starts: our own hooks do nothing when they see it.
-OWN_CALL_VARIABLE = "FRICTIONLOOP_OWN_CALL"
 PACK_BYTES = 100_000
 
 

@@ -11,9 +11,9 @@ from typing import TypeVar
 import msgspec
 
 from frictionloop.errors import FrictionError
+from frictionloop.hosts import OWN_CALL_VARIABLE
 from frictionloop.hosts.headless import CallFailed, Question
 from frictionloop.kernel.redaction import redact
-from frictionloop.llm.agent import OWN_CALL_VARIABLE
 from frictionloop.llm.backends import Backend
 from frictionloop.llm.usage import calls_today
 from frictionloop.phrasing import clipped, counted

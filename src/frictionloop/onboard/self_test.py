@@ -6,6 +6,7 @@ import subprocess
 import time
 from pathlib import Path
 
+from frictionloop.hosts import OWN_CALL_VARIABLE
 from frictionloop.hosts.installer import Finding, installers
 from frictionloop.kernel import hook_files
 from frictionloop.kernel.system import WINDOWS
@@ -19,7 +20,7 @@ _WORKER_SECONDS = 20
 def self_test(host: str, checkout: Path) -> Finding:
     program = launcher.path().with_suffix(".cmd") if WINDOWS else launcher.path()
     payload = json.dumps(installers()[host].sample_prompt(checkout, "no, use uv, not pip")).encode()
-    variables = {name: value for name, value in os.environ.items() if name != "FRICTIONLOOP_OWN_CALL"}
+    variables = {name: value for name, value in os.environ.items() if name != OWN_CALL_VARIABLE}
     before = trouble.last_error()
     hook_files.discard(handoff.pong())
     for _ in range(2):  # the first run may have a snapshot to build

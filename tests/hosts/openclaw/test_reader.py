@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from frictionloop.hosts import databases
 from frictionloop.hosts.openclaw import database as transcripts
 from frictionloop.hosts.openclaw import reader
 from frictionloop.hosts.protocol import Bookmark
@@ -69,7 +70,7 @@ def test_sessions_that_hold_no_turn_for_us(key):
 def test_the_connection_can_neither_read_other_tables_nor_write(statement):
     path = database()
     _change(path, "CREATE TABLE auth_profiles (key TEXT)")
-    with closing(transcripts.connect(path)) as connection, pytest.raises(sqlite3.DatabaseError):
+    with databases.opened(path, transcripts.TABLES) as connection, pytest.raises(sqlite3.DatabaseError):
         connection.execute(statement)
 
 

@@ -1,8 +1,7 @@
 """Claude Code's hook payloads and replies."""
 
-from frictionloop.hosts import part
 from frictionloop.hosts.claude_code.typed import typed_words
-from frictionloop.hosts.payloads import text_at
+from frictionloop.hosts.payloads import text_at, without_command
 from frictionloop.kernel.hook_call import Answer, Call, Change, Tool
 from frictionloop.kernel.system import environment
 
@@ -33,7 +32,9 @@ class _Call(Call):
 
 def decode(payload: "dict[str, Any]") -> Call | None:
     if "cursor_version" in payload:  # Cursor runs these hooks too, with its own payloads
-        return part("cursor", "codec").decode(payload)  # type: ignore[no-any-return]
+        from frictionloop.hosts.cursor import codec as cursor
+
+        return cursor.decode(payload)
     name, cwd = text_at(payload, "hook_event_name"), text_at(payload, "cwd")
     if name not in MOMENTS:
         return None
@@ -45,7 +46,8 @@ def decode(payload: "dict[str, Any]") -> Call | None:
     call.subagent = text_at(payload, "agent_id")
     call.reply = text_at(payload, "last_assistant_message")
     if call.event == "prompt":
-        call.text = _typed(text_at(payload, "prompt"))
+        # A custom command comes as it was typed; the transcript, like this, keeps only its arguments.
+        call.text = without_command(typed_words(text_at(payload, "prompt")))
     elif call.event == "start":
         source = text_at(payload, "source")
         call.source = "compact" if source == "compact" else "resume" if source in ("resume", "fork") else "new"
@@ -81,16 +83,6 @@ def encode(call: _Call, answer: Answer) -> "dict[str, Any] | None":
 
 def silence(payload: "dict[str, Any]") -> "dict[str, Any] | None":
     return {} if "cursor_version" in payload else None
-
-
-def _typed(prompt: str) -> str:
-    """A custom command comes as it was typed; the transcript, like this, keeps only its arguments."""
-    text = typed_words(prompt)
-    if text.startswith("/"):
-        name, *arguments = text.split(None, 1)
-        if "/" not in name[1:]:
-            return "".join(arguments)
-    return text
 
 
 def _tool(payload: "dict[str, Any]") -> Tool | None:

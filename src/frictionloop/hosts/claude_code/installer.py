@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from frictionloop.hosts.claude_code.codec import MOMENTS, TOOLS
-from frictionloop.hosts.claude_code.instructions import personal_file
+from frictionloop.hosts.claude_code.config import home
 from frictionloop.hosts.hook_file import TIMEOUT_SECONDS
 from frictionloop.hosts.installer import SCOPES, Finding, Site
 from frictionloop.hosts.settings import SettingsFile
@@ -22,7 +22,7 @@ _MISSING = json.dumps({"systemMessage": "frictionloop cannot start. Run `fl doct
 
 
 def present() -> bool:
-    return _home().is_dir() or shutil.which("claude") is not None
+    return home().is_dir() or shutil.which("claude") is not None
 
 
 def settings_file(site: Site) -> Path:
@@ -92,12 +92,8 @@ def sample_prompt(folder: Path, text: str) -> dict[str, object]:
     return {"hook_event_name": "UserPromptSubmit", "session_id": "self-test", "cwd": str(folder), "prompt": text}
 
 
-def _home() -> Path:
-    return personal_file().parent
-
-
 def _folder(site: Site) -> Path:
-    return _home() if site.scope == "user" else site.checkout / ".claude"
+    return home() if site.scope == "user" else site.checkout / ".claude"
 
 
 def _setting(site: Site, *keys: str) -> tuple[object, Path | None]:

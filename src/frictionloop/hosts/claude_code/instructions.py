@@ -4,7 +4,9 @@ import os
 import re
 from pathlib import Path
 
-from frictionloop.hosts.instructions import Budget, InstructionFile, Unread, front_matter, peek, with_imports
+from frictionloop.hosts.claude_code.config import home
+from frictionloop.hosts.imports import with_imports
+from frictionloop.hosts.instructions import Budget, InstructionFile, Unread, front_matter, peek
 
 PROJECT_FILE = "CLAUDE.md"
 _SHARED_FILE = "AGENTS.md"
@@ -13,7 +15,7 @@ _OWN_FILES = (PROJECT_FILE, f".claude/{PROJECT_FILE}", _LOCAL_FILE)
 
 
 def personal_file() -> Path:
-    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude").absolute() / PROJECT_FILE
+    return home() / PROJECT_FILE
 
 
 def used_in(checkout: Path) -> bool:
@@ -27,7 +29,7 @@ def loaded(checkout: Path) -> list[InstructionFile]:
         files.append(InstructionFile(checkout / _SHARED_FILE))
     files += _rule_folder(checkout / ".claude", personal=False)
     files += [InstructionFile(path, personal=True) for path in (checkout / _LOCAL_FILE, personal_file())]
-    files += _rule_folder(personal_file().parent, personal=True)
+    files += _rule_folder(home(), personal=True)
     return with_imports(files, checkout)
 
 

@@ -89,7 +89,7 @@ class _FinishedCommand(Tool):
         self._transcript = transcript
 
     @property
-    def outcome(self) -> "Outcome":  # type: ignore[override]
+    def outcome(self) -> "Outcome":  # type: ignore[override]  # read only when a check asks for it
         item = self._item()
         _, found, rest = item.rpartition(b'"exit_code":')
         return "unknown" if not found or rest.startswith(b"null") else "ok" if rest.startswith(b"0") else "failed"

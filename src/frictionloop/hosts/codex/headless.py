@@ -1,6 +1,5 @@
 """`codex exec` as a back end."""
 
-import os
 import tomllib
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import msgspec
 from msgspec import Struct, field
 
 from frictionloop.files import read_text
+from frictionloop.hosts.codex.config import config_file
 from frictionloop.hosts.headless import Answer, CallFailed, Invocation, Question
 
 PROGRAM = "codex"
@@ -72,7 +72,7 @@ def answer(output: str) -> Answer:
 
 def _tool_servers() -> list[str]:
     """The person's MCP servers. Codex has no switch for all of them, and a quote must not be able to reach one."""
-    path = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex") / "config.toml"
+    path = config_file()
     try:
         return list(tomllib.loads(read_text(path)).get("mcp_servers", {})) if path.is_file() else []
     except tomllib.TOMLDecodeError as error:

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from frictionloop.hosts.gemini import home
 from frictionloop.hosts.gemini.config import settings_of
-from frictionloop.hosts.instructions import Budget, InstructionFile, Unread, with_imports
+from frictionloop.hosts.imports import with_imports
+from frictionloop.hosts.instructions import Budget, InstructionFile, Unread
 
 PROJECT_FILE = "GEMINI.md"
 _SHARED_FILE = "AGENTS.md"

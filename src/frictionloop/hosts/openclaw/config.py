@@ -63,10 +63,10 @@ class _Json5File(SettingsFile):
                 return
             is_member = self.text[opening] == "{"
             value = last = next(tokens) if is_member else first
-            depth = value[0] in ("[", "{")
+            depth = int(value[0] in ("[", "{"))
             while depth:
                 last = next(tokens)
-                depth += (last[0] in ("[", "{")) - (last[0] in ("]", "}"))  # type: ignore[assignment]
+                depth += (last[0] in ("[", "{")) - (last[0] in ("]", "}"))
             yield Item(first[0].strip("\"'") if is_member else number, first.start(), value.start(), last.end())
 
     def _insert(self, keys: Keys, label: str, value: object) -> None:

@@ -2,14 +2,13 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import zstandard
 
-from frictionloop.errors import FrictionError
+from frictionloop.hosts import databases
 from frictionloop.hosts.lines import LINE_LIMIT, decode
 from frictionloop.hosts.openclaw.entries import ENTRY, Progress, Reading
 from frictionloop.hosts.openclaw.people import is_incognito
@@ -20,47 +19,27 @@ TABLES = frozenset(("session_windows", "transcript_events", "session_transcript_
 
 
 def has_transcripts(path: Path) -> bool:
-    try:
-        with closing(connect(path)) as database:
-            database.execute("SELECT session_key, event_json FROM session_windows, transcript_events LIMIT 0")
-    except sqlite3.Error:
-        return False
-    return True
+    query = "SELECT session_key, event_json FROM session_windows, transcript_events LIMIT 0"
+    return databases.answers(path, TABLES, query)
 
 
 def read(path: Path, bookmark: Bookmark, owners: Sequence[Any]) -> Iterator[Conversation]:
-    try:
-        with closing(connect(path)) as database:
-            sessions = database.execute(
-                """SELECT session_id, coalesce(session_key, ''),
-                          (SELECT max(seq) FROM transcript_events
-                           WHERE session_id = session_windows.session_id AND typeof(seq) = 'integer')
-                   FROM session_windows ORDER BY created_at"""
-            ).fetchall()
-            for session, key, last in sessions:
-                progress = msgspec.json.decode(bookmark.notes.get(session, "{}"), type=Progress)
-                if last is None or last == progress.seq or is_incognito(key):
-                    continue
-                # A transcript that has become shorter was rewritten. Steps keep their ids, so none counts twice.
-                reading = Reading(session, key, progress if last > progress.seq else Progress(), owners, str)
-                for batch in _batches(database, session, reading, bookmark):
-                    bookmark.notes[session] = msgspec.json.encode(reading.progress).decode()
-                    yield from batch
-    except sqlite3.Error as error:
-        raise FrictionError(f"{path} could not be read ({error}).") from error
-
-
-def connect(path: Path) -> sqlite3.Connection:
-    database = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
-    database.set_authorizer(_only_transcripts)
-    return database
-
-
-def _only_transcripts(action: int, table: str | None, *_: str | None) -> int:
-    reads = action in (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_FUNCTION) or (
-        action == sqlite3.SQLITE_READ and table in TABLES
-    )
-    return sqlite3.SQLITE_OK if reads else sqlite3.SQLITE_DENY
+    with databases.opened(path, TABLES) as database:
+        sessions = database.execute(
+            """SELECT session_id, coalesce(session_key, ''),
+                      (SELECT max(seq) FROM transcript_events
+                       WHERE session_id = session_windows.session_id AND typeof(seq) = 'integer')
+               FROM session_windows ORDER BY created_at"""
+        ).fetchall()
+        for session, key, last in sessions:
+            progress = msgspec.json.decode(bookmark.notes.get(session, "{}"), type=Progress)
+            if last is None or last == progress.seq or is_incognito(key):
+                continue
+            # A transcript that has become shorter was rewritten. Steps keep their ids, so none counts twice.
+            reading = Reading(session, key, progress if last > progress.seq else Progress(), owners, str)
+            for batch in _batches(database, session, reading, bookmark):
+                bookmark.notes[session] = msgspec.json.encode(reading.progress).decode()
+                yield from batch
 
 
 def _batches(

@@ -2,20 +2,19 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec.json import Decoder
 
-from frictionloop.errors import FrictionError
+from frictionloop.hosts import databases
 from frictionloop.hosts.lines import decode
 from frictionloop.hosts.opencode.messages import Message, Part, Reading
 from frictionloop.hosts.protocol import STEPS_PER_BATCH, Bookmark
 from frictionloop.hosts.steps import in_batches
 from frictionloop.model import Conversation
 
-# Queries keep to times below 1e15 ms. That leaves out text too, which SQLite sorts after every number.
+TABLES = frozenset(("session", "message", "part"))
 _MESSAGE, _PART, _ANY = Decoder(Message), Decoder(Part), Decoder(Any)
 # `opencode run` forbids questions, since nobody is there. It also answers no to every request for permission.
 _UNATTENDED = {"permission": "question", "pattern": "*", "action": "deny"}
@@ -31,30 +30,20 @@ class _Session(NamedTuple):
 
 
 def has_conversations(path: Path) -> bool:
-    try:
-        with closing(_connect(path)) as database:
-            database.execute("SELECT directory, message.data, part.data FROM session, message, part LIMIT 0")
-    except sqlite3.Error:
-        return False
-    return True
+    query = "SELECT directory, message.data, part.data FROM session, message, part LIMIT 0"
+    return databases.answers(path, TABLES, query)
 
 
 def read(path: Path, bookmark: Bookmark) -> Iterator[Conversation]:
-    try:
-        with closing(_connect(path)) as database:
-            rows = database.execute(
-                """SELECT id, parent_id, directory, CAST(permission AS BLOB), CAST(time_created AS INTEGER),
-                          (SELECT max(time_created) FROM message WHERE session_id = session.id AND time_created < 1e15)
-                   FROM session ORDER BY time_created"""
-            )
-            for session in map(_Session._make, rows.fetchall()):
-                yield from _conversations(database, session, bookmark)
-    except sqlite3.Error as error:
-        raise FrictionError(f"{path} could not be read ({error}).") from error
-
-
-def _connect(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
+    # Queries keep to times below 1e15 ms. That leaves out text too, which SQLite sorts after every number.
+    with databases.opened(path, TABLES) as database:
+        rows = database.execute(
+            """SELECT id, parent_id, directory, CAST(permission AS BLOB), CAST(time_created AS INTEGER),
+                      (SELECT max(time_created) FROM message WHERE session_id = session.id AND time_created < 1e15)
+               FROM session ORDER BY time_created"""
+        )
+        for session in map(_Session._make, rows.fetchall()):
+            yield from _conversations(database, session, bookmark)
 
 
 def _conversations(database: sqlite3.Connection, session: _Session, bookmark: Bookmark) -> Iterator[Conversation]:

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
-from frictionloop.hosts.instructions import import_names
+from frictionloop.hosts.imports import import_names
 from frictionloop.rules.document import printable
 from frictionloop.rules.lint import hedges
 from frictionloop.rules.lint.findings import Page

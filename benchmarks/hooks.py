@@ -95,6 +95,12 @@ def tool_jobs_of_other_hosts(project: Path, shells: dict[str, list[str]]) -> dic
     return found
 
 
+def let_the_worker_end() -> None:
+    """Its start counts against the hook that woke it, but the rest of its run should not count against the next."""
+    worker.settle()
+    time.sleep(0.1)
+
+
 def jobs(project: Path) -> dict[str, Job]:
     site = hooks.site("user", project)
     hooks.install(list(installers()), site)
@@ -106,7 +112,9 @@ def jobs(project: Path) -> dict[str, Job]:
 
     def prompt(text: str, target: float) -> Job:
         payload = installers()["claude-code"].sample_prompt(project, text)
-        return Job(shells["claude-code"], fresh(payload), target, after=worker.settle)
+        return Job(
+            shells["claude-code"], fresh(payload), target, after=let_the_worker_end if text == CORRECTION else None
+        )
 
     def tool(event: str, name: str, target: float, **given: str) -> Job:
         payload = {"hook_event_name": event, "session_id": "self-test", "cwd": str(project), "tool_response": {}}

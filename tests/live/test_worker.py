@@ -134,3 +134,11 @@ def test_a_file_that_the_agent_or_a_branch_switch_removed_is_no_undo(repo):
     git(repo, "switch", "-q", "main")
     session.say("now add a login page")
     assert quotes() == []
+
+
+def test_the_suggestion_to_wrap_is_repeated_where_it_can_be_seen(repo, home):
+    (repo / "draft.txt").touch()
+    assert not Session(repo).fire("SessionEnd")
+    (home / ".frictionloop" / "wraps.jsonl").touch()
+    assert "1 uncommitted file" in Session(repo).fire("SessionEnd").notice
+    assert ["fl wrap" in Session(repo).start("clear").notice for _ in range(2)] == [True, False]

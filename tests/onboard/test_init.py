@@ -129,6 +129,15 @@ def test_doctor_notices_a_command_that_cannot_start_and_the_agent_carries_on(rep
         assert done.returncode == 0 and ("fl doctor" in done.stdout) == (event == "SessionStart")
 
 
+def test_uninstall_needs_no_data_folder(repo, home, fl):
+    settings = write(repo / ".claude" / "settings.local.json", THEIRS)
+    fl("init", "-y")
+    (home / ".frictionloop").rename(home / "moved")
+    write(home / ".frictionloop", "")
+    fl("uninstall")
+    assert settings.read_bytes() == THEIRS.encode()
+
+
 def test_doctor_notices_hooks_switched_off_and_never_runs_a_repositorys_command(repo, fl):
     fl("init", "-y")
     hooks = {"Stop": [{"hooks": [{"type": "command", "command": "touch ran # frictionloop-hook"}]}]}

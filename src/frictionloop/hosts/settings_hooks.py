@@ -14,12 +14,14 @@ from frictionloop.config import home
 from frictionloop.files import write_atomically
 from frictionloop.hosts.installer import LAUNCHER_NAME
 from frictionloop.hosts.settings import Keys, SettingsFile
+from frictionloop.kernel.system import data_home
 from frictionloop.model import stable_id
 
 
 class _Receipt(msgspec.Struct):
     """How a file looked before we came, where removing our entries would not say. It holds none of its text."""
 
+    path: str
     existed: bool
     blank: str | None  # the white space that was all it held
     empty: list[tuple[list[str], str]]  # containers that were there with nothing in them, as they were written
@@ -47,6 +49,7 @@ def add_hooks(settings: SettingsFile, entries: Mapping[str, object], needs: Mapp
         if not any(_ours(settings, event)):
             settings.append(("hooks", event), entry)
     if first:
+        home()  # made private before anything is put in it
         write_atomically(_receipt_path(settings.path), msgspec.json.encode(receipt))
     return settings.save()
 
@@ -55,7 +58,7 @@ def remove_hooks(settings: SettingsFile) -> bool:
     """Take ours out and save. A file that we made, and that holds nothing else, is deleted."""
     if not our_commands(settings):
         return False
-    receipt = _Receipt(existed=True, blank=None, empty=[], added=[], others="")
+    receipt = _Receipt(path="", existed=True, blank=None, empty=[], added=[], others="")
     with suppress(OSError, msgspec.DecodeError):
         receipt = msgspec.json.decode(_receipt_path(settings.path).read_bytes(), type=_Receipt)
     for event in _events(settings):
@@ -80,6 +83,15 @@ def remove_hooks(settings: SettingsFile) -> bool:
     with suppress(OSError):
         _receipt_path(settings.path).unlink()
     return True
+
+
+def files_hooked() -> list[Path]:
+    """The settings files that we have added hooks to on this machine, and not removed them from."""
+    files = []
+    for receipt in Path(data_home(), "receipts").glob("*.json"):
+        with suppress(OSError, msgspec.DecodeError):
+            files.append(Path(msgspec.json.decode(receipt.read_bytes(), type=_Receipt).path))
+    return files
 
 
 def our_commands(settings: SettingsFile) -> dict[str, str]:
@@ -131,7 +143,8 @@ def _receipt(settings: SettingsFile, added: list[str]) -> _Receipt:
     empty = [(keys, settings.written(tuple(keys))) for keys in containers if settings.get(*keys) in ([], {})]
     if settings.get().get("hooks", {}) is None:
         empty.append((["hooks"], "null"))
-    return _Receipt(existed, None if text == settings.text else text, empty, added, _checksum(settings))
+    blank = None if text == settings.text else text
+    return _Receipt(str(settings.path), existed, blank, empty, added, _checksum(settings))
 
 
 def _checksum(settings: SettingsFile) -> str:
@@ -139,4 +152,4 @@ def _checksum(settings: SettingsFile) -> str:
 
 
 def _receipt_path(path: Path) -> Path:
-    return home() / "receipts" / f"{stable_id(str(path.resolve()))}.json"
+    return Path(data_home(), "receipts", f"{stable_id(str(path.resolve()))}.json")

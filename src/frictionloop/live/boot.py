@@ -7,15 +7,16 @@ import gc
 import marshal
 import sys
 from _frozen_importlib import ModuleSpec
+from _frozen_importlib_external import ExtensionFileLoader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import ModuleType
 
 if sys.platform == "win32":
-    from nt import stat
+    from nt import access, stat
 else:
-    from posix import stat
+    from posix import access, stat
 
 
 class Bundle:
@@ -24,10 +25,12 @@ class Bundle:
     def __init__(self, path: str) -> None:
         self.file = open(path, "rb", buffering=0)  # noqa: SIM115 (read from until the process ends)
         self.start = 4 + int.from_bytes(self.file.read(4))
-        self.search_path, self.root, self.modules = marshal.loads(self.file.read(self.start - 4))
+        self.search_path, self.root, self.modules, self.compiled = marshal.loads(self.file.read(self.start - 4))
         self.stale = False
 
     def find_spec(self, name: str, *_: object) -> "ModuleSpec | None":
+        if (path := self.compiled.get(name)) and access(path, 0):
+            return ModuleSpec(name, ExtensionFileLoader(name, path), origin=path)
         if name not in self.modules:
             return None
         file, changed, size = self.modules[name][:3]

@@ -7,6 +7,7 @@ from frictionloop.kernel.verdicts import split_verdict
 from frictionloop.live.hook import Hook
 
 _DAY = 86_400
+_SOON_SECONDS = 3600
 
 
 def respond(hook: Hook) -> None:
@@ -21,6 +22,7 @@ def respond(hook: Hook) -> None:
         if call.event == "start":
             _recall(hook)
             _remind(hook)
+            _repeat_wrap(hook)
         elif call.event == "end":
             _suggest_wrap(hook)
         hook.record("scan", transcript=call.transcript, folder=call.folder)
@@ -81,4 +83,13 @@ def _suggest_wrap(hook: Hook) -> None:
     if hook.may_speak and hook_files.stamp(f"{data_home()}/wraps.jsonl") != (0, 0):
         from frictionloop.trail.reminder import wrap_reminder
 
-        hook.answer.tell_person(wrap_reminder(hook.call.folder, hook.call.session))
+        if suggestion := wrap_reminder(hook.call.folder, hook.call.session):
+            hook.answer.tell_person(f"frictionloop: {suggestion}")
+            hook.notes(f"wrap {hook.checkout}")["left"] = (hook.now, suggestion)
+
+
+def _repeat_wrap(hook: Hook) -> None:
+    """Hosts seldom show what is said as they close, so it is said again if the person comes back soon."""
+    ended, suggestion = hook.notes(f"wrap {hook.checkout}").pop("left", (0, ""))
+    if hook.may_speak and hook.now - ended < _SOON_SECONDS:
+        hook.answer.tell_person(f"frictionloop: your last conversation here left {suggestion}")

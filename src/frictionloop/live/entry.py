@@ -140,12 +140,12 @@ def _is_first(raw: bytearray, route: str) -> bool:
     """
     ends = bytes(raw[:2000].strip(_PADDING)[:1000] + raw[-2000:].strip(_PADDING)[-1000:])
     claim = hook_files.live_path(f"claims/{hook_files.key(ends)}")
-    ours = f"{claim}.{hook_files.key(route)}"
     try:
-        native.close(hook_files.create(claim, native.O_WRONLY | native.O_EXCL))
+        won = hook_files.create(claim, native.O_WRONLY | native.O_EXCL)
     except FileExistsError:
         if hook_files.age(claim) < _SAME_EVENT_SECONDS:
-            return hook_files.stamp(ours) != (0, 0)
-        native.utime(claim)
-    native.close(hook_files.create(ours, native.O_WRONLY))
+            return hook_files.read(claim) == route.encode()
+        won = hook_files.create(claim, native.O_WRONLY | native.O_TRUNC)
+    native.write(won, route.encode())
+    native.close(won)
     return True

@@ -5,6 +5,7 @@ import importlib.util
 import marshal
 import shlex
 import sys
+from importlib.machinery import ExtensionFileLoader, PathFinder
 from pathlib import Path
 
 import frictionloop
@@ -102,8 +103,14 @@ def _bundle() -> bytes:
         index[name] = (str(source).removeprefix(str(_PACKAGE)), changed, size, len(code), len(compiled))
         code += compiled
     libraries = [each for each in sys.path if Path(each).name in ("site-packages", "dist-packages")]
-    header = marshal.dumps((list(dict.fromkeys([str(_PACKAGE.parent), *libraries])), str(_PACKAGE), index))
+    header = marshal.dumps((list(dict.fromkeys([str(_PACKAGE.parent), *libraries])), str(_PACKAGE), index, _located()))
     return len(header).to_bytes(4) + header + code
+
+
+def _located() -> dict[str, str]:
+    """Where this interpreter keeps the compiled modules that hooks use, unless they are built in."""
+    specs = filter(None, map(PathFinder.find_spec, ("_json", "fcntl", "mmap", "zlib")))
+    return {spec.name: spec.origin for spec in specs if spec.origin and isinstance(spec.loader, ExtensionFileLoader)}
 
 
 def _compiled(source: Path) -> bytes:

@@ -63,6 +63,11 @@ PROMPTS = {
     "Spanish password": ("la contraseña es ◆", _word()),
     "French password": ("le mot de passe est ◆", _word()),
     "Russian password": ("пароль: ◆", _word()),
+    "named afterwards": ("try ◆ as the password", _word()),
+    "key for something": ("the key for the weather api is ◆", _hex(32)),
+    "test login": ("login: test@example.invalid / ◆", _word()),
+    "browser test": ("page.fill('#password', '◆')", _word()),
+    "Go database name": ("root:◆@tcp(db:3306)/shop", _word()),
     "dotenv": ("use this:\nMAIL_PASS=◆\nMAIL_PORT=587", _letters()),
     "Rails key base": ("secret_key_base: ◆", _hex(128)),
     "compose file": ("environment:\n  POSTGRES_PASSWORD: ◆", _letters()),
@@ -142,10 +147,13 @@ def texts(leaks):
 
 
 def found_in(data):
-    """The kinds of which any twelve characters in a row are there."""
+    """The kinds of which any twelve characters in a row are there, past a vendor's prefix."""
     lowered = data.lower()
     return [
         kind
         for kind, (_, secret) in LEAKS.items()
-        if any(secret[at : at + 12].lower().encode() in lowered for at in range(0, len(secret) - 11, 4))
+        if any(
+            secret[at : at + 12].lower().encode() in lowered
+            for at in range(len(secret) - 12, len(secret) // 5 - 1 if len(secret) > 60 else -1, -4)
+        )
     ]

@@ -38,6 +38,10 @@ def test_each_pattern_masks_its_example(name, text, secret):
         "git clone ssh://git@example.invalid/shop.git",
         "use the task-scheduler-with-a-very-long-name, and pin the version",
         "/srv/keycloak/passport/tokenizer.py",
+        "the password is incorrect",
+        "the credentials are in config/prod2.yml, and the primary key is user_id2",
+        "git checkout feat/JIRA1234/AddOAuth2ToAPIGatewayV2ForIOS",
+        "password = hash_password(form.password)",
     ],
 )
 def test_ordinary_text_is_left_alone(text):
@@ -60,7 +64,9 @@ def test_a_cut_never_leaves_half_a_secret(limit):
     assert "password" not in redact(ending(text, limit))
 
 
-@pytest.mark.parametrize("unit", ["token", "a:", "://a:", "mysql ", "-----BEGIN PRIVATE KEY-----", "sk-", "eyJ"])
+@pytest.mark.parametrize(
+    "unit", ["token", "a:", "://a:", "mysql ", "-----BEGIN PRIVATE KEY-----", "sk-", "eyJ", "key: ", "aB3/", "echo "]
+)
 def test_repetitive_text_is_got_through(unit):
     assert redact(unit * 20_000 + "\nDB_PASSWORD=hunter22").count("hunter22") == 0
 

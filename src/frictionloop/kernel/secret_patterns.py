@@ -20,8 +20,8 @@ _RANDOM_VALUE = (
 )
 # What may stand between a name and such a value: punctuation, colour codes, a type or a word that announces it.
 _BETWEEN = r"(?:\x1b\[[\d;]{1,12}m|%3[ad]|[\s\"'`*:=,>\]_-]|\b(?:is|provided|string|str)\b|base|data){1,12}?"
-_PASSWORD = r"(?:pass(?:word|wd|phrase|code|wort)|wachtwoord|contraseña|mot de passe|пароль)"
-_PASSWORD_HINTS = ("pass", "wachtwoord", "contraseña", "ароль")
+_PASSWORD = r"(?:pass(?:word|wd|phrase|code|wort)|wachtwoord|contraseña|senha|mot de passe|пароль)"
+_PASSWORD_HINTS = ("pass", "wachtwoord", "contraseña", "senha", "ароль")
 _KEY = r"(?:api|access|secret|private|signing|encryption|license|account|master|auth|app|client|session)[_ -]?key"
 _NAME = rf"(?:{_PASSWORD}|secret|token|credentials?|{_KEY})"
 _NAME_HINTS = (*_PASSWORD_HINTS, "secret", "token", "credential", "key")
@@ -111,6 +111,19 @@ PATTERNS: list[tuple[str, tuple[str, ...], str, str]] = [
         "the password for the staging database is «hunter22»",
     ),
     (
+        "named afterwards",
+        ("as the pass", "as pass"),
+        rf"(?<![^\s\"'`]){_ODD_VALUE}[\"'`]? as (?:the )?password",
+        "try «hunter22» as the password",
+    ),
+    (
+        "login pair",
+        ("login", "auth=(", "@tcp("),
+        rf"(?i)\blog ?in:? [\w.@+-]{{1,80}} / {_ODD_VALUE}|auth=\([^,\n]{{1,80}}, ?[\"']([^\"'\n]{{1,200}})"
+        r"|:([^\s:]{1,200}?)@tcp\(",
+        "login: dev@example.invalid / «hunter22»",
+    ),
+    (
         "password that is a word",
         ("pass",),
         # It ends the sentence, and does not end as "required", "missing" or "incorrect" do.
@@ -146,9 +159,9 @@ PATTERNS: list[tuple[str, tuple[str, ...], str, str]] = [
     ),
     (
         "password argument",
-        ("pass", "sqlcmd"),
+        ("pass", "sqlcmd", "securestring"),
         r"(?:-pass(?:in|out)? pass:|-(?:store|key)pass |htpasswd -\w?b\w? \S{1,200} \S{1,80} "
-        rf"|sqlcmd[^\n|;&]{{0,200}}? -P ?){_VALUE}",
+        rf"|sqlcmd[^\n|;&]{{0,200}}? -P ?|ConvertTo-SecureString (?=[\"'])|#password[\"'], ?(?=[\"'])){_VALUE}",
         "keytool -list -storepass «pw»",
     ),
     ("mysql -p", ("mysql", "mariadb"), rf"(?:mysql|mariadb)[^\n|;&]{{0,200}}? -p{_VALUE}", "mysql -u root -p«pw» db"),
@@ -178,27 +191,28 @@ PATTERNS: list[tuple[str, tuple[str, ...], str, str]] = [
     ),
     (
         "other vendors' keys",
-        ("key-", "dapi", "8q~"),
-        r"\b(?:(?:tskey-|AGE-SECRET-KEY-)[\w-]{20,}+|dapi[0-9a-f]{32}|[\w.~-]{3}8Q~[\w.~-]{30,}+)",
+        ("key-", "dapi", "8q~", "figd_", "pmak-"),
+        r"\b(?:(?:tskey-|AGE-SECRET-KEY-|figd_|PMAK-)[\w-]{20,}+|dapi[0-9a-f]{32}|[\w.~-]{3}8Q~[\w.~-]{30,}+)",
         "«tskey-auth-*-**»",
     ),
     ("Mailchimp key", ("-us",), r"\b[0-9a-f]{32}-us\d{1,2}\b", f"«{'0a' * 16}-us14»"),
     ("Discord bot token", (" mt",), r"\bMT[\w-]{22,26}\.[\w-]{6}\.[\w-]{27,}+", "use «MT**.aB3dE6.***»"),
-    ("card number", ("card", "pay", "visa"), r"\b[3-6]\d{3}(?:[ -]\d{4}){3}\b", "card «4242 4242 4242 4242»"),
+    ("card number", ("card", "pay ", "visa"), r"\b[3-6]\d{3}(?:[ -]\d{4}){3}\b", "card «4242 4242 4242 4242»"),
     ("SendGrid key", ("sg.",), r"\bSG\.[\w-]{16,}+\.[\w-]{16,}+", "«SG.**.***»"),
     ("Telegram bot token", (":aa",), r"\d{8,10}:AA[\w-]{30,}+", "«123456789:AA***»"),
     (
         "random value after a name",
         ("pass", "secret", "token", "key"),
-        rf"(?i)(?:password|secret|token|key){_BETWEEN}{_RANDOM_VALUE}",
+        rf"(?i)(?:password|secret|token|key)(?: (?:for|of)(?: [a-z.-]{{1,30}}){{1,4}}? is)?{_BETWEEN}" + _RANDOM_VALUE,
         "Incorrect API key provided: «**»",
     ),
 ]
 
 # Secrets that no word gives away. These are tried on text that has 32 letters, digits, + and / in a row.
 RANDOM_RUNS = (
-    # Base64. A path has words in it, and does not change case so often.
+    # Base64, padded or of an AWS key's length. A path has words in it, and does not change case so often.
     r"(?<![\w+/.\\~-])(?!/)(?=[A-Za-z0-9+/]{40})(?![A-Za-z0-9+/]{0,60}?[a-z]{8})"
+    r"(?=[A-Za-z0-9/]*+[+=]|[A-Za-z0-9/]{40}(?![\w/]))"
     r"(?=(?:[A-Za-z0-9+/]{0,30}?[a-z][A-Z]){3})(?=(?:[A-Za-z0-9+/]{0,30}?(?:[A-Z][A-Z0-9]|[0-9][A-Za-z])){6})"
     r"[A-Za-z0-9+/]++=*+(?![.\w-]\w)",
     # Letters of both cases with digits scattered among them. A commit hash or a long name is not that.

@@ -30,7 +30,7 @@ def build(home: Path, count: int = 100_000) -> list[Path]:
     chance, now = random.Random(1), time.time()
     words = ["".join(chance.choices("aeioubdklmnprst", k=7)) for _ in range(3000)]
     subjects = [" ".join(chance.sample(words, 3)) for _ in range(2000)]
-    projects = [_repository(home / f"project{number}") for number in range(len(_SHARES))]
+    projects = [repository(home / f"project{number}") for number in range(len(_SHARES))]
     rows = defaultdict(list)
     conversations = count // _EVENTS_A_CONVERSATION
     for number in range(conversations):
@@ -79,7 +79,7 @@ def _event(where: dict, chance: random.Random, subjects: list[str], words: list[
     )
 
 
-def _repository(folder: Path) -> Path:
+def repository(folder: Path) -> Path:
     folder.mkdir()
     (folder / "AGENTS.md").write_text("# Instructions\n", encoding="utf-8")
     git(folder, "init", "--quiet", "--initial-branch", "main")

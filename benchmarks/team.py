@@ -3,18 +3,17 @@
 python -m benchmarks.team [--members 500]
 """
 
-import os
 import random
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from datetime import date
 from pathlib import Path
 
 import click
 
+from benchmarks.timing import throwaway_home
 from frictionloop.git import git
 from frictionloop.store.team import Outcome, Proposal
 from frictionloop.team.record import Record, Stumble, encode
@@ -25,11 +24,7 @@ from frictionloop.team.remote import FILE, REFS
 @click.option("--members", default=500, show_default=True)
 @click.option("--runs", default=5, show_default=True)
 def main(members: int, runs: int) -> None:
-    with tempfile.TemporaryDirectory() as name:
-        home = Path(name)
-        kept = {key: os.environ[key] for key in ("PATH", "SYSTEMROOT") if key in os.environ}
-        os.environ.clear()
-        os.environ.update(kept, HOME=name, USERPROFILE=name)
+    with throwaway_home() as home:
         git(home, "init", "--quiet", "--bare", "shop.git")
         git(home / "shop.git", "fast-import", "--quiet", stdin="".join(map(_commit, range(members))))
         git(home, "clone", "--quiet", "shop.git", "shop")

@@ -190,3 +190,13 @@ def test_a_missing_or_unreachable_remote_is_explained(fl, repo):
     git(repo, "remote", "add", "origin", str(repo / "gone.git"))
     assert "no remote called fork" in fl("team", "pull", "--remote", "fork", code=1).stderr
     assert "gone.git" in fl("team", "pull", code=1).stderr
+
+
+def test_a_rejected_stumble_is_not_published_even_when_it_happens_again(join):
+    ann = join("ann")
+    own_stumble(ann)
+    with ann.store() as store:
+        assert len(outgoing(store, ann.place).record.stumbles) == 1
+        events.decide(store, [events.select(store)[0].id], "rejected", None)
+        own_stumble(ann)
+        assert outgoing(store, ann.place).record.stumbles == []

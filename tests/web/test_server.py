@@ -1,11 +1,13 @@
 import subprocess
 import sys
+import time
 
 import httpx
 import pytest
 
-from frictionloop.store import events
-from tests.support import event
+from frictionloop.rules import registry
+from frictionloop.store import checks, events
+from tests.support import commit, event
 
 
 def get(url, **options):
@@ -90,3 +92,11 @@ def test_the_demo_needs_no_history_and_leaves_nothing_behind(home, monkeypatch, 
         finally:
             process.terminate()
     assert not list(scratch.iterdir()) and not list(home.rglob("*.sqlite"))
+
+
+def test_a_rules_effect_is_measured_anew_once_the_store_changes(client, store, repo):
+    commit(repo, {"AGENTS.md": "- Never push to main.\n"})
+    [rule] = registry.listed(store, str(repo))
+    assert "has not come up" in client.get("rules/effects").text
+    checks.add_firing(store, checks.Firing("one", rule.project, rule.id, "session", time.time(), "blocked"))
+    assert "blocked once" in client.get("rules/effects").text

@@ -71,7 +71,7 @@ def replace(
         "team_pulls": [tuple(pull)],
         "team_stumbles": [tuple(each) for each in stumbles],
         "team_proposals": [astuple(each) for each in proposed],
-        "team_outcomes": [astuple(each) for each in measured],
+        "team_outcomes": [(number, *astuple(each)) for number, each in enumerate(measured)],
     }
     with store.transaction():
         for table, rows in tables.items():

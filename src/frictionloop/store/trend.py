@@ -5,7 +5,7 @@ from typing import NamedTuple
 from frictionloop.store import events
 from frictionloop.store.database import Store
 
-_DAY = "CAST(time / 86400 AS INTEGER)"  # as in the index
+_DAY = "CAST(time / 86400 AS INTEGER)"  # as in the indexes
 
 
 class DayCount(NamedTuple):
@@ -25,7 +25,7 @@ def day_counts(store: Store, project: str | None, first_day: int) -> list[DayCou
                  GROUP BY {_DAY}, session, host, project
                  UNION ALL
                  SELECT {_DAY}, session, host, project, 0, count(*) FROM events
-                 WHERE time >= ?1 * 86400 AND (?2 ISNULL OR project = ?2) AND source = 'person' AND {events.COUNTED}
+                 WHERE {_DAY} >= ?1 AND (?2 ISNULL OR project = ?2) AND source = 'person' AND {events.COUNTED}
                    AND EXISTS (SELECT 1 FROM turns WHERE id = events.id)
                  GROUP BY {_DAY}, session, host, project)
         SELECT day, typed.project, host, coalesce(model, ''), sum(turns), sum(friction)

@@ -57,7 +57,8 @@ def _private_words(place: Place) -> re.Pattern[str]:
 
 def _stumbles(store: Store, project: str, private: re.Pattern[str], held_back: list[str]) -> list[Stumble]:
     query = f"""SELECT cause, signature, session, max(time) FROM events
-                WHERE project = ? AND signature != '' AND {events.NOT_DISMISSED} AND decision IS NOT 'rejected'
+                WHERE project = ?1 AND signature != '' AND {events.NOT_DISMISSED}
+                  AND signature NOT IN (SELECT signature FROM events WHERE decision = 'rejected' AND project = ?1)
                 GROUP BY cause, signature, session"""
     met: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
     withheld = {}

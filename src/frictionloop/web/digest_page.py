@@ -7,7 +7,8 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
-from frictionloop.digest.model import QUIET_DAYS, Digest
+from frictionloop.digest.model import Digest
+from frictionloop.model import QUIET_DAYS
 from frictionloop.web import formats
 
 

@@ -7,6 +7,7 @@ from flask import Response, current_app, g, request
 
 from frictionloop.errors import UsageError
 from frictionloop.store import Store
+from frictionloop.web.measured import Measured
 
 ALL_PROJECTS = "all"
 
@@ -23,6 +24,7 @@ class State:
     first_project: str | None
     demo: bool = False
     notices: list[Notice] = field(default_factory=list)  # for the next page
+    measured: Measured = field(default_factory=Measured)
 
 
 def state() -> State:

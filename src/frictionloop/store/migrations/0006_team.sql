@@ -28,9 +28,10 @@ CREATE TABLE team_proposals (
     PRIMARY KEY (project, rule_id)
 ) WITHOUT ROWID;
 
--- One row for each teammate and rule.
+-- One row for each teammate and rule. The number only tells rows apart.
 CREATE TABLE team_outcomes (
     project TEXT NOT NULL,
+    number INTEGER NOT NULL,
     rule TEXT NOT NULL,
     blocked INTEGER NOT NULL,
     warned INTEGER NOT NULL,
@@ -40,6 +41,6 @@ CREATE TABLE team_outcomes (
     chances_before INTEGER NOT NULL,
     set_aside INTEGER NOT NULL,
     broken_after INTEGER NOT NULL,
-    chances_after INTEGER NOT NULL
-);
-CREATE INDEX team_outcomes_by_rule ON team_outcomes (project, rule);
+    chances_after INTEGER NOT NULL,
+    PRIMARY KEY (project, rule, number)
+) WITHOUT ROWID;

@@ -15,6 +15,7 @@ from frictionloop.rules.instructions import documents
 from frictionloop.rules.placement import reach_notes
 from frictionloop.rules.registry import place_for
 from frictionloop.store import events
+from frictionloop.store.themes import stale_projects
 from frictionloop.web.state import Notice, go_to, scope, store
 
 page = Blueprint("review", __name__, url_prefix="/review")
@@ -24,10 +25,21 @@ _LISTED = 30
 
 @page.get("")
 def show() -> str:
+    if any(scope() in (None, project) for project in stale_projects(store())):
+        return render_template("review.html", themes=None)
+    return _with_themes("review.html")
+
+
+@page.get("/queue")
+def queue() -> str:
+    return _with_themes("_queue.html")
+
+
+def _with_themes(template: str) -> str:
     themes = undecided(store(), scope(), limit=_LISTED + 1)
     listed = themes[:_LISTED]
     at = next((at for at, theme in enumerate(listed) if theme.id == request.args.get("theme")), 0)
-    return render_template("review.html", themes=listed, more=len(themes) > _LISTED, at=at, varied=varied)
+    return render_template(template, themes=listed, more=len(themes) > _LISTED, at=at, varied=varied)
 
 
 @page.get("/<id>/draft")

@@ -5,13 +5,12 @@ from typing import get_args
 from flask import Blueprint, Response, abort, render_template, request, url_for
 
 from frictionloop.checks import control
-from frictionloop.checks.effect import effect, effects
 from frictionloop.errors import UsageError
 from frictionloop.model import Mode, Rule
 from frictionloop.rules import edits, registry
 from frictionloop.store import checks, events
 from frictionloop.web.charts import ratio_position
-from frictionloop.web.state import Notice, go_to, number, scope, store
+from frictionloop.web.state import Notice, go_to, number, scope, state, store
 
 page = Blueprint("rules", __name__, url_prefix="/rules")
 page.add_app_template_filter(ratio_position)
@@ -27,7 +26,7 @@ def show() -> str:
 @page.get("/effects")
 def with_effects() -> str:
     rules = _listed()
-    return render_template("_rules.html", rules=rules, effects=effects(store(), rules))
+    return render_template("_rules.html", rules=rules, effects=state().measured.effects(store(), rules))
 
 
 @page.get("/one/<id>")
@@ -45,7 +44,7 @@ def one(id: str) -> str:
 @page.get("/one/<id>/effect")
 def its_effect(id: str) -> str:
     rule = _rule(id)
-    return render_template("_effect.html", rule=rule, effect=effect(store(), rule))
+    return render_template("_effect.html", rule=rule, effect=state().measured.effects(store(), [rule])[0])
 
 
 @page.post("/one/<id>/mode")

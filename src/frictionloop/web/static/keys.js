@@ -76,7 +76,8 @@ for (const failure of ["htmx:sendError", "htmx:responseError"]) {
   document.addEventListener(failure, () => (document.getElementById("offline").hidden = false));
 }
 
-for (const list of document.querySelectorAll(".queue")) {
-  const current = list.querySelector("[aria-current]");
-  if (current) list.scrollTo(current.offsetLeft - list.clientWidth / 3, current.offsetTop - list.clientHeight / 2);
-}
+document.addEventListener("htmx:load", ({ target }) => {
+  const queue = target.querySelector(".queue");
+  const current = queue?.querySelector("[aria-current]");
+  if (current) queue.scrollTo(current.offsetLeft - 40, current.offsetTop - queue.clientHeight / 2);
+});

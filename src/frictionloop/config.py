@@ -3,11 +3,10 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-import msgspec
 from msgspec import Meta, Struct, field
 
 from frictionloop.errors import FrictionError
-from frictionloop.files import read_text, write_atomically
+from frictionloop.files import read_as, read_text, write_atomically
 from frictionloop.kernel.system import data_home
 
 
@@ -85,12 +84,7 @@ def config_path() -> Path:
 
 def load_config() -> Config:
     path = config_path()
-    if not path.is_file():
-        return Config()
-    try:
-        return msgspec.toml.decode(read_text(path), type=Config)
-    except msgspec.DecodeError as error:
-        raise FrictionError(f"{path}: {error}") from error
+    return read_as(path, Config) if path.is_file() else Config()
 
 
 def save_setting(section: str, key: str, value: str | bool | float) -> None:

@@ -4,8 +4,13 @@ import glob
 import os
 import stat
 from pathlib import Path
+from typing import TypeVar
+
+import msgspec
 
 from frictionloop.errors import FrictionError
+
+T = TypeVar("T")
 
 
 def read_text(path: Path) -> str:
@@ -14,6 +19,20 @@ def read_text(path: Path) -> str:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         raise FrictionError(f"{path} is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from error
+
+
+def read_as(path: Path, shape: type[T]) -> T:
+    """A TOML or JSON file, by its suffix. One that has another shape is an error that names it."""
+    decode = msgspec.toml.decode if path.suffix == ".toml" else msgspec.json.decode
+    try:
+        return decode(read_text(path), type=shape)
+    except msgspec.DecodeError as error:
+        raise FrictionError(f"{path}: {error}") from error
+
+
+def is_inside(path: Path, folder: Path) -> bool:
+    """Whether the path is in the folder once every link has been followed."""
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
 
 
 def write_atomically(path: Path, data: bytes, mode: int = 0o666, drafts: Path | None = None) -> None:

@@ -191,6 +191,9 @@ _CHECK_FIELDS = {
 }
 
 
+QUIET_DAYS = 30  # without a firing or a breach, after which a rule is put up for review
+
+
 class Rule(Struct, kw_only=True):
     """An approved instruction. It keeps its id from its evidence to its retirement."""
 

@@ -38,11 +38,10 @@ def status(store: Store, project: str | None) -> Status:
         *values,
     )
     total, counted, pending, confirmed, rejected, ignored = (sum(row[column] for row in rows) for column in range(1, 7))
-    by_project = {row[0]: row for row in rows}
+    by_project = {name: (found, waiting) for name, found, _, waiting, *_ in rows}
     talks = dict(store.rows(f"SELECT project, count(*) FROM conversations WHERE {where} GROUP BY project", *values))
     projects = [
-        ProjectStatus(name, talks.get(name, 0), *(by_project[name][1:4:2] if name in by_project else (0, 0)))
-        for name in {**talks, **by_project}
+        ProjectStatus(name, talks.get(name, 0), *by_project.get(name, (0, 0))) for name in {**talks, **by_project}
     ]
     return Status(
         home=str(store.folder),

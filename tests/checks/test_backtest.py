@@ -1,3 +1,5 @@
+import time
+
 from frictionloop.checks.backtest import backtest
 from frictionloop.model import Check
 from frictionloop.scan import scan
@@ -42,8 +44,8 @@ def test_block_is_suggested_only_for_a_check_that_fired_and_was_right(repo, stor
 
 
 def test_work_is_followed_across_conversations(repo, store):
-    first = Transcript(repo, start=1000).person("go").edit("a.py").shell("make lint")
-    second = Transcript(repo, start=2000).person("commit").shell("git commit -am linted")
+    first = Transcript(repo, start=time.time() - 2000).person("go").edit("a.py").shell("make lint")
+    second = Transcript(repo, start=time.time() - 1000).person("commit").shell("git commit -am linted")
     second.edit("a.py").shell("make lint", "E501").shell("git commit -am unlinted")
     result = run(store, repo, Check(kind="before", commands=["make lint"]))
     assert [each.what for each in result.instances] == ["git commit -am unlinted"]

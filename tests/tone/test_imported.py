@@ -30,9 +30,7 @@ def test_only_what_is_current_and_founded_is_taken():
 
 
 def test_it_goes_to_the_sender_with_that_id_and_only_once():
-    assert adopt("1001", *_old(), dry_run=True)
-    assert profiles.people() == []
-    adopt("1001", *_old())
+    assert adopt("1001", *_old())
     for sender, expected in (("telegram:default:1002", []), ("telegram:default:1001", ["DEFAULT_PROSE"])):
         with profiles.Editing(sender, time.time()) as profile:
             assert profile.active(time.time()) == expected

@@ -66,14 +66,9 @@ def globs(patterns: Sequence[str]) -> "Globs":
 
     compiled = []
     for pattern in patterns:
+        line = pattern.removeprefix(".") if pattern.startswith("./") else pattern
         try:
-            found = next(
-                iter(
-                    GitIgnoreSpec.from_lines(
-                        [pattern.removeprefix(".") if pattern[:2] == "./" else pattern], backend="simple"
-                    ).patterns
-                )
-            )
+            found, *_ = GitIgnoreSpec.from_lines([line], backend="simple").patterns
         except (ValueError, re.error) as error:
             raise CheckError(f"{pattern!r} is not a path pattern") from error
         if found.regex is None or found.include is None:

@@ -4,6 +4,7 @@ import os
 import time
 from collections import Counter
 from collections.abc import Sequence
+from math import ceil
 from typing import Literal
 
 from msgspec import Struct
@@ -16,14 +17,13 @@ from frictionloop.checks.propose import for_text
 from frictionloop.checks.verdict import CONFIDENCE, FEWEST_AFTER, Rate, Verdict, compare
 from frictionloop.git import try_git
 from frictionloop.kernel.check_engine import selects
-from frictionloop.model import Check, Rule
+from frictionloop.model import QUIET_DAYS, Check, Rule
 from frictionloop.phrasing import DAY, counted
 from frictionloop.rules.lint import stale_references
 from frictionloop.rules.registry import place_for
 from frictionloop.store import Store, checks, team
 
 Step = Literal["", "add-check", "reword", "tighten", "relax", "retire", "review"]
-QUIET_DAYS = 30
 
 
 class Effect(Struct, kw_only=True):
@@ -77,7 +77,7 @@ def outcome_of(rule: Rule, own: Effect) -> team.Outcome:
 def tokens(text: str) -> int:
     """An estimate, since each model counts its own way: four ASCII characters to a token, and one for any other."""
     plain = len(text.encode("ascii", "ignore"))
-    return -(-plain // 4) + len(text) - plain
+    return ceil(plain / 4) + len(text) - plain
 
 
 def _measure(store: Store, observer: Observer, rule: Rule, stale: str) -> Effect:

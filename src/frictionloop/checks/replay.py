@@ -4,7 +4,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterable
 from copy import deepcopy
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from frictionloop.checks.compile import compile_check, triggers
 from frictionloop.checks.history import History, Step
@@ -124,8 +124,9 @@ class _Replay:
         if step.kind == "shell":
             judge.shell(step.command)
         else:
+            kind: Literal["delete", "write", "edit"]
             kind = "delete" if step.kind == "delete" else "write" if step.kind == "write" else "edit"
-            judge.changes([Change(kind, step.path, step.new, step.old)])  # type: ignore[arg-type]
+            judge.changes([Change(kind, step.path, step.new, step.old)])
         proven = [work for _, work in judge.proofs()] if step.outcome == "ok" else []
         for work in visited.values():
             work.proven = work in proven or work.is_proven(self._guard)

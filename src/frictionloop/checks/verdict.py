@@ -6,6 +6,7 @@ must hold with that run's mistakes left out of the baseline. Leaving them out wo
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from math import sqrt
 from statistics import NormalDist
 from typing import Literal, NamedTuple
@@ -79,7 +80,7 @@ def _clumping(series: Sequence[bool]) -> float:
     mean = sum(series) / len(series)
     if mean in (0, 1):
         return 1.0
-    together = sum((one - mean) * (other - mean) for one, other in zip(series, series[1:], strict=False))  # noqa: RUF007
+    together = sum((one - mean) * (other - mean) for one, other in pairwise(series))
     correlation = min(max(together / (len(series) * mean * (1 - mean)), 0), 0.8)
     return (1 + correlation) / (1 - correlation)
 

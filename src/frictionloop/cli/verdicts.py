@@ -5,12 +5,12 @@ import click
 from frictionloop.cli.options import json_option, scope_options
 from frictionloop.cli.output import fit, has_terminal, print_json, say, screen_width, warn
 from frictionloop.cli.views import event_json, show_events
+from frictionloop.kernel.verdicts import WORDS
 from frictionloop.model import Event, Verdict
 from frictionloop.phrasing import counted, day, project_name
 from frictionloop.projects import scope
 from frictionloop.store import Store, events
 
-_VERDICTS: dict[str, Verdict] = {"y": "yes", "yes": "yes", "n": "no", "no": "no", "i": "ignore", "ignore": "ignore"}
 _DONE = {"yes": "Confirmed", "no": "Rejected", "ignore": "Ignored"}
 
 
@@ -36,7 +36,7 @@ def pending(limit: int, project: str | None, all_projects: bool, as_json: bool) 
 
 @click.command()
 @click.argument("event_id", metavar="[ID]", required=False)
-@click.argument("answer", metavar="[y|n|i]", type=click.Choice(list(_VERDICTS), case_sensitive=False), required=False)
+@click.argument("answer", metavar="[y|n|i]", type=click.Choice(list(WORDS), case_sensitive=False), required=False)
 @click.option("--all-yes", is_flag=True, help="Confirm every pending event.")
 @click.option("--all-no", is_flag=True, help="Reject every pending event.")
 @click.option("--interactive", "-i", is_flag=True, help="Judge them one by one, a key each.")
@@ -61,8 +61,8 @@ def confirm(
     with Store() as store:
         if event_id and answer:
             event = events.find(store, event_id)
-            events.set_verdict(store, [event.id], _VERDICTS[answer])
-            say(f"{_DONE[_VERDICTS[answer]]} {event.id[:8]}: {fit(event.quote, screen_width() - 22)}")
+            events.set_verdict(store, [event.id], WORDS[answer])
+            say(f"{_DONE[WORDS[answer]]} {event.id[:8]}: {fit(event.quote, screen_width() - 22)}")
             return
         waiting = events.pending(store, scope(store, project, all_projects))
         if interactive:
@@ -86,6 +86,6 @@ def _one_by_one(store: Store, waiting: list[Event]) -> None:
         if key == "q":
             break
         if key != "s":
-            events.set_verdict(store, [event.id], _VERDICTS[key])
+            events.set_verdict(store, [event.id], WORDS[key])
             judged += 1
     say(f"\nJudged {counted(judged, 'event')}; {len(waiting) - judged:,} still pending.")

@@ -4,9 +4,9 @@ import time
 
 from frictionloop import themes
 from frictionloop.checks.effect import Effect, effects
-from frictionloop.digest.model import QUIET_DAYS, Digest, DraftRule, RuleNews, Subject, Week
+from frictionloop.digest.model import Digest, DraftRule, RuleNews, Subject, Week
 from frictionloop.digest.streak import streak
-from frictionloop.model import Rule, Theme
+from frictionloop.model import QUIET_DAYS, Rule, Theme
 from frictionloop.phrasing import DAY, clipped
 from frictionloop.rules import registry
 from frictionloop.store import Store

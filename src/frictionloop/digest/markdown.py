@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from frictionloop.digest.model import QUIET_DAYS, Digest, RuleNews
+from frictionloop.digest.model import Digest, RuleNews
 from frictionloop.digest.streak import GOAL
+from frictionloop.model import QUIET_DAYS
 from frictionloop.phrasing import DAY, code_span, counted, one_line, project_name
 from frictionloop.rules.wording import CODE_SPAN
 

@@ -2,8 +2,6 @@
 
 from msgspec import Struct
 
-QUIET_DAYS = 30
-
 
 class Week(Struct):
     start: float

@@ -16,7 +16,7 @@ from frictionloop.files import write_atomically
 from frictionloop.hosts import TITLES
 from frictionloop.model import HISTORY_KINDS, LOGGED_KINDS
 from frictionloop.projects import known_projects
-from frictionloop.store import Store, digests
+from frictionloop.store import Store, digests, history
 from frictionloop.store import rules as stored_rules
 
 
@@ -46,7 +46,7 @@ def gather(store: Store) -> Stats:
         version=__version__,
         install_id=install_id,
         projects=len(known_projects(store)),
-        conversations=_known(dict(store.rows("SELECT host, count(*) FROM conversations GROUP BY host")), TITLES),
+        conversations=_known(history.conversations_by_host(store), TITLES),
         turns=span.turns(),
         events=_known(span.tally("kind"), HISTORY_KINDS + LOGGED_KINDS),
         pending=span.pending(),

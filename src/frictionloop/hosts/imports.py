@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from frictionloop.hosts.instructions import InstructionFile, is_inside, peek
+from frictionloop.files import is_inside
+from frictionloop.hosts.instructions import InstructionFile, peek
 
 _IMPORT = re.compile(r"(?<!\S)@((?:\\ |[^\s`])+)")
 _IMPORT_DEPTH = 5

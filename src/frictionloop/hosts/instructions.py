@@ -1,6 +1,5 @@
 """What a host says about its instruction files: which it loads, which it passes over, and how much it takes."""
 
-import os
 import re
 from pathlib import Path
 from typing import Literal, Protocol
@@ -52,11 +51,6 @@ class Instructions(Protocol):
 
 def instruction_hosts() -> dict[str, Instructions]:
     return parts("instructions")
-
-
-def is_inside(path: Path, folder: Path) -> bool:
-    """Whether the path is in the folder once every link has been followed."""
-    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
 
 
 def peek(path: Path) -> str:

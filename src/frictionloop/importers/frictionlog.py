@@ -9,11 +9,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import msgspec
-
 from frictionloop.config import Behavior, load_config, save_setting
 from frictionloop.errors import FrictionError
-from frictionloop.files import read_text
+from frictionloop.files import read_as
 from frictionloop.hosts.claude_code.typed import typed_words
 from frictionloop.hosts.lines import seconds
 from frictionloop.importers.loading import MALFORMED, Report, judged, made_event, store_events
@@ -105,10 +103,7 @@ def _take_behavior(report: Report) -> None:
 
 def _settings() -> dict[str, dict[str, Any]]:
     path = folder() / "config.toml"
-    try:
-        return msgspec.toml.decode(read_text(path), type=dict[str, dict[str, Any]]) if path.is_file() else {}
-    except msgspec.DecodeError as error:
-        raise FrictionError(f"{path}: {error}") from error
+    return read_as(path, dict[str, dict[str, Any]]) if path.is_file() else {}
 
 
 def _rows(database: Path) -> list[_Row]:

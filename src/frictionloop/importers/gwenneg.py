@@ -5,7 +5,7 @@ import time
 from datetime import date
 from pathlib import Path
 
-from frictionloop.files import read_text
+from frictionloop.files import is_inside, read_text
 from frictionloop.importers.loading import MALFORMED, Report, made_event, store_events
 from frictionloop.model import Event
 from frictionloop.store import Store, events
@@ -24,7 +24,7 @@ def sources(checkouts: list[Path]) -> list[Path]:
         path
         for checkout in checkouts
         for path in sorted(checkout.glob(".claude/friction/*/*.md"))
-        if path.is_file() and path.resolve().is_relative_to(checkout)
+        if path.is_file() and is_inside(path, checkout)
     ]
 
 

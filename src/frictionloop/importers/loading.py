@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct
 
+from frictionloop.detect.findings import QUOTE_CHARS
 from frictionloop.errors import FrictionError
 from frictionloop.files import read_text
 from frictionloop.hosts.lines import decode
@@ -24,7 +25,6 @@ T = TypeVar("T")
 
 _USUAL_HOST = "claude-code"
 MALFORMED = "malformed"
-_QUOTE_CHARS = 500
 
 
 class Report(Struct):
@@ -78,7 +78,7 @@ def made_event(store: Store, tool: str, key: str, folder: str, time: float, quot
         turn_id=id,
         project=project,
         time=time,
-        quote=clipped(redact(quote), _QUOTE_CHARS),
+        quote=clipped(redact(quote), QUOTE_CHARS),
         origin=f"import:{tool}",
         **{"source": "person", "host": _USUAL_HOST, "session": _session_at(store, tool, project, time), **fields},
     )

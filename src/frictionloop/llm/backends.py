@@ -9,7 +9,7 @@ from frictionloop.errors import FrictionError, UsageError
 from frictionloop.hosts.headless import Answer, Question, clients
 from frictionloop.llm.agent import Agent
 from frictionloop.llm.server import Server
-from frictionloop.store import Store, llm
+from frictionloop.store import Store, history
 
 DECLINED = "none"
 # Providers that need no base_url: the address, then the models that draft and classify unless others are named.
@@ -41,7 +41,7 @@ def never_asked(settings: Llm) -> bool:
 
 def installed_agents(settings: Llm, store: Store) -> list[Agent]:
     """The agents on PATH, the one that the person uses most first."""
-    used = llm.conversations_by_host(store)
+    used = history.conversations_by_host(store)
     agents = [Agent(host, client, settings) for host, client in clients().items() if shutil.which(client.PROGRAM)]
     return sorted(agents, key=lambda agent: -used.get(agent.host, 0))
 

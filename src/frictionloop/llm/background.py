@@ -2,6 +2,7 @@
 
 import time
 from functools import partial
+from math import ceil
 
 from msgspec import Struct
 
@@ -10,7 +11,7 @@ from frictionloop.errors import FrictionError
 from frictionloop.llm import backends, calls, grouping, pack, prompts
 from frictionloop.projects import known_projects
 from frictionloop.rules.registry import place_for
-from frictionloop.store import Store, exclusions, llm
+from frictionloop.store import Store, exclusions, llm, model_calls
 
 EVERY_SECONDS = 3600
 ENOUGH_TO_GROUP = 20  # fewer new items are not worth a call that nobody is waiting for
@@ -28,7 +29,7 @@ def second_pass(store: Store) -> None:
     settings = load_config().llm
     if not settings.background or not (backend := backends.configured(settings)):
         return
-    allowed = -(-settings.daily_calls // 2)
+    allowed = ceil(settings.daily_calls / 2)
     try:
         with calls.sole_caller(store):
             if abs(time.time() - float(store.meta(_LAST_RUN) or 0)) < EVERY_SECONDS:
@@ -60,5 +61,5 @@ def _group(store: Store, backend: backends.Backend, projects: list[str], allowed
         outgoing = grouping.Outgoing(store, place_for(project), backend.pack_bytes)
         if outgoing.items >= ENOUGH_TO_GROUP:
             problem = grouping.run(outgoing, backend, allowed).problem
-            if problem and llm.last_error(store):
+            if problem and model_calls.last_error(store):
                 raise FrictionError(problem)

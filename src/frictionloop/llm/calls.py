@@ -17,7 +17,7 @@ from frictionloop.kernel.redaction import redact
 from frictionloop.llm.backends import Backend
 from frictionloop.llm.usage import calls_today
 from frictionloop.phrasing import clipped, counted
-from frictionloop.store import Store, llm
+from frictionloop.store import Store, model_calls
 
 T = TypeVar("T")
 
@@ -57,14 +57,14 @@ def ask(store: Store, backend: Backend, question: Question, read: Callable[[str]
             cap = f"Today's {counted(daily_calls, 'model call')} are used up ([llm] daily_calls)."
             raise CapReached(f"{failure} {cap}".strip())
         time.sleep(pause)
-        call = llm.start_call(store, backend.name, question.purpose, size(question))
+        call = model_calls.start_call(store, backend.name, question.purpose, size(question))
         try:
             answer = backend.ask(question)
-            llm.record_cost(store, call, answer.prompt_tokens, answer.completion_tokens, answer.cost_usd)
+            model_calls.record_cost(store, call, answer.prompt_tokens, answer.completion_tokens, answer.cost_usd)
             return read(answer.text)
         except CallFailed as error:
             failure = f"{backend.name} failed: {clipped(' '.join(redact(str(error)).split()), 300).rstrip('.')}."
-            llm.record_failure(store, call, failure)
+            model_calls.record_failure(store, call, failure)
             if error.lasting:
                 break
     raise CallFailed(failure)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from math import ceil
 from pathlib import Path
 from string import ascii_lowercase
 
@@ -43,7 +44,7 @@ def batches(events: Iterable[Event], pack_bytes: int) -> list[list[Item]]:
         conversations.setdefault(event.session, []).append(Item(event, excerpt(event)))
     items = [item for conversation in conversations.values() for item in reversed(conversation)]
     sizes = [len(item.line.encode()) + len("123a \n") for item in items]
-    calls = -(-sum(sizes) // int(pack_bytes * (1 - 2 * BACKGROUND_SHARE)))
+    calls = ceil(sum(sizes) / int(pack_bytes * (1 - 2 * BACKGROUND_SHARE)))
     result: list[list[Item]] = [[] for _ in range(calls)]
     total, before = sum(sizes), 0
     for item, size in zip(items, sizes, strict=True):

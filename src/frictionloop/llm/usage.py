@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from frictionloop.config import load_config
 from frictionloop.phrasing import counted
-from frictionloop.store import Store, llm
+from frictionloop.store import Store, llm, model_calls
 
 
 class Usage(Struct):
@@ -29,14 +29,14 @@ def usage(store: Store) -> Usage:
         settings.provider or ("server" if settings.base_url else "none"),
         calls_today(store),
         settings.daily_calls,
-        *llm.totals(store, _midnight().replace(day=1).timestamp()),
-        llm.last_error(store),
+        *model_calls.totals(store, _midnight().replace(day=1).timestamp()),
+        model_calls.last_error(store),
         llm.count_unasked(store) if settings.background else 0,
     )
 
 
 def calls_today(store: Store) -> int:
-    return llm.calls_since(store, _midnight().timestamp())
+    return model_calls.calls_since(store, _midnight().timestamp())
 
 
 def describe(used: Usage) -> str:

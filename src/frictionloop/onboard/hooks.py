@@ -7,11 +7,13 @@ from pathlib import Path, PurePath
 from msgspec import Struct
 
 from frictionloop.errors import FrictionError, UsageError
+from frictionloop.files import is_inside
 from frictionloop.git import try_git
 from frictionloop.hosts.installer import SCOPES, Scope, Site, installers
+from frictionloop.hosts.settings_hooks import files_hooked
 from frictionloop.live import capture, launcher
 from frictionloop.onboard import ignores, skill_files
-from frictionloop.projects import Place
+from frictionloop.projects import Place, locate
 from frictionloop.store import Store
 
 
@@ -31,6 +33,11 @@ def chosen_hosts(named: Sequence[str]) -> list[str]:
     """Those named, else those on this machine. With none of either, the commonest, ready for when it comes."""
     known = installers()
     return list(dict.fromkeys(named)) or [host for host in known if known[host].present()] or [next(iter(known))]
+
+
+def usual_scope(checkout: Path) -> Scope:
+    """The home folder is nobody's project, and for most agents its settings are the person's own."""
+    return "user" if checkout == Path.home().resolve() else "project"
 
 
 def check(hosts: Sequence[str], where: Site) -> None:
@@ -109,6 +116,37 @@ def sites_of(host: str, checkout: Path) -> list[Site]:
     return list(found.values())
 
 
+def any_installed(checkout: Path) -> bool:
+    return any(sites_of(host, checkout) for host in installers())
+
+
+def other_checkouts(checkout: Path) -> list[Path]:
+    """The other projects that hold the person's own hooks. A team's are not theirs to take down in passing."""
+    found = set()
+    for file in files_hooked():
+        where = site("project", Path(locate(file.parent.parent).checkout))
+        for host, installer in installers().items():
+            if usual_scope(where.checkout) == "project" and installer.settings_file(where) == file:
+                with suppress(FrictionError):
+                    if any(where.command(host) in command for command in installer.installed(where)):
+                        found.add(where.checkout)
+    return sorted(found - {checkout})
+
+
+def left_to_do(done: Installed, where: Site) -> list[str]:
+    """What stands between installed hooks and running ones, that only the person can change."""
+    installer = installers()[done.host]
+    known = [finding for finding in installer.findings(where) if finding.state != "note"]
+    if not known:
+        return [installer.AFTER_INSTALL] if done.changed and installer.AFTER_INSTALL else []
+    return [f"{each.detail}. {each.remedy}" for each in known if each.state == "problem"]
+
+
+def shows_in_git(file: Path, checkout: Path) -> bool:
+    """Some agents have one settings file a project, so a person's own hooks go where they could be committed."""
+    return file.is_relative_to(checkout) and bool(try_git(checkout, "status", "--porcelain", "--", str(file)))
+
+
 def _may_have_ours(host: str, where: Site) -> bool:
     """Another agent's broken file, with nothing of ours in it, should not stand in the way."""
     installer = installers()[host]
@@ -120,7 +158,7 @@ def _may_have_ours(host: str, where: Site) -> bool:
 
 
 def _leaves_by_tracked_link(checkout: Path, file: Path) -> bool:
-    if file.resolve().is_relative_to(checkout.resolve()):
+    if is_inside(file, checkout):
         return False
     links = [each for each in (file, *file.parents) if each.is_symlink() and each.is_relative_to(checkout)]
     return any(try_git(checkout, "ls-files", "--", link.relative_to(checkout).as_posix()) for link in links)

@@ -5,10 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from frictionloop.errors import FrictionError
-from frictionloop.files import write_atomically
+from frictionloop.files import is_inside, write_atomically
 from frictionloop.git import git, try_git
 from frictionloop.hosts.installer import installers
-from frictionloop.hosts.instructions import is_inside
 from frictionloop.onboard import hooks, ignores
 from frictionloop.review.pull_request import Proposal, PullRequest, open_pull_request
 
@@ -22,7 +21,7 @@ def set_up(hosts: Sequence[str], checkout: Path, elsewhere: bool = False) -> lis
     if try_git(checkout, "rev-parse", "--git-dir") is None:
         raise FrictionError(f"A team's set-up is shared through git, and {checkout} is not a repository.")
     for name in (NOTE, ".gitignore"):
-        if not is_inside(checkout / name, checkout.resolve()):
+        if not is_inside(checkout / name, checkout):
             raise FrictionError(f"{name} is a link to outside the project. Nothing was changed.")
     where = hooks.site("project-shared", checkout)
     hosts = [host for host in hosts if installers()[host].settings_file(where).is_relative_to(checkout)]

@@ -66,12 +66,6 @@ class Staged(Struct):
     evals: promptfoo.Addition | None = None
 
 
-def preview(store: Store, checkout: Path, decisions: Sequence[Decision]) -> str:
-    """The unified diff that `apply` would make."""
-    place = locate(checkout)
-    return stage(place, resolve(store, place, decisions)).plan.diff()
-
-
 def apply(store: Store, checkout: Path, decisions: Sequence[Decision], create: bool = False) -> Outcome:
     """Write the approved rules into this checkout. `create` is consent to a new instruction file."""
     place = locate(checkout)

@@ -9,6 +9,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from frictionloop.files import is_inside
 from frictionloop.git import try_git
 from frictionloop.model import Check, Rule
 
@@ -99,7 +100,7 @@ def _tests_file(checkout: Path, config: Path, tests: object) -> Path | None:
 
 
 def _is_own_file(checkout: Path, path: Path) -> bool:
-    return path.is_file() and path.resolve().is_relative_to(checkout.resolve())
+    return path.is_file() and is_inside(path, checkout)
 
 
 def _variable(settings: dict[str, Any], existing: list[Any]) -> str:

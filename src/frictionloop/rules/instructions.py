@@ -6,7 +6,8 @@ from pathlib import Path, PurePosixPath
 from msgspec import Struct
 
 from frictionloop.errors import FrictionError
-from frictionloop.hosts.instructions import instruction_hosts, is_inside
+from frictionloop.files import is_inside
+from frictionloop.hosts.instructions import instruction_hosts
 from frictionloop.rules.document import printable, read_document
 from frictionloop.rules.markdown import leads_an_entry, outline
 

@@ -10,6 +10,7 @@ from frictionloop.projects import Place
 from frictionloop.rules.instructions import Source, documents, team_document
 from frictionloop.rules.markdown import outline
 from frictionloop.store import Store
+from frictionloop.store.history import conversations_by_host
 
 SHARED_FILE = "AGENTS.md"  # the one that most agents read
 _FOR_PEOPLE = ("readme", "contributing", "changelog")  # often imported, but no place for an agent's rules
@@ -20,7 +21,7 @@ def agents_in_use(store: Store | None, place: Place) -> dict[str, int]:
     hosts = instruction_hosts()
     counts = {host: 0 for host, instructions in hosts.items() if instructions.used_in(Path(place.checkout))}
     if store:
-        counts |= store.rows("SELECT host, count(*) FROM conversations WHERE project = ? GROUP BY host", place.project)
+        counts |= conversations_by_host(store, place.project)
     return dict(sorted(((host, count) for host, count in counts.items() if host in hosts), key=lambda each: -each[1]))
 
 
@@ -79,7 +80,7 @@ def _only_points(source: Source) -> bool:
 
 def _personal_document(store: Store, used_here: list[str]) -> str:
     hosts = instruction_hosts()
-    anywhere = store.column("SELECT host FROM conversations GROUP BY host ORDER BY count(*) DESC")
+    anywhere = conversations_by_host(store)
     files = {host: path for host in hosts if (path := hosts[host].personal_file())}
     installed = [host for host, path in files.items() if path.parent.is_dir()]
     for host in (*anywhere, *used_here, *installed):

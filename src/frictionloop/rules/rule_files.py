@@ -9,8 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from frictionloop.errors import FrictionError
-from frictionloop.files import read_text
-from frictionloop.hosts.instructions import is_inside
+from frictionloop.files import is_inside, read_text
 from frictionloop.model import Check, Mode, Rule
 from frictionloop.rules.instructions import Problem
 from frictionloop.rules.wording import MAX_CHARS
@@ -81,7 +80,7 @@ def encode(rule: Rule, existing: bytes | None = None) -> bytes:
     if check:
         values["check"] = check
     before = (existing or b"").decode("utf-8-sig")
-    document = tomlkit.parse(before.replace("\r\n", "\n"))
+    document = tomlkit.parse(re.sub(r"\r\n?", "\n", before))
     for name in RuleFile.__struct_fields__:
         if name not in values:
             document.pop(name, None)

@@ -116,7 +116,7 @@ def _merge_twins(store: Store, batch: Batch) -> bool:
             "origin != 'transcript' AND origin NOT IN ('log', 'model') AND project = ? AND time BETWEEN ? - ? AND ? + ?"
         )
         for early in events.select(store, where, project, started, margin, ended, margin):
-            if early.origin == "hook" and host_session(early.session) != host_session(session):
+            if early.origin == "hook" and host_session(early.session) != host_session(str(session)):
                 continue
             if twin := events.same_message(store, early, "origin = 'transcript'"):
                 _hand_over(store, early, twin)

@@ -1,6 +1,5 @@
-"""What has been sent to a model, what it said, and what that cost."""
+"""What has been sent to a model, and what it said."""
 
-import time
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -100,41 +99,3 @@ def settle(store: Store, asked: Iterable[Event], real: Iterable[str], dismissed:
         for change, ids in (("confidence = 'high'", real), ("verdict = 'ignore'", dismissed)):
             store.write_many(f"UPDATE events SET {change} WHERE id = ? AND {events.PENDING}", [(id,) for id in ids])
         events.mark_stale(store, {event.project for event in asked})
-
-
-def conversations_by_host(store: Store) -> dict[str, int]:
-    return dict(store.rows("SELECT host, count(*) FROM conversations GROUP BY host"))
-
-
-def calls_since(store: Store, since: float) -> int:
-    return int(store.value("SELECT count(*) FROM model_calls WHERE time >= ?", since))
-
-
-def start_call(store: Store, backend: str, purpose: str, size: int) -> int:
-    statement = "INSERT INTO model_calls (time, backend, purpose, bytes) VALUES (?, ?, ?, ?)"
-    store.write(statement, time.time(), backend, purpose, size)
-    return int(store.value("SELECT last_insert_rowid()"))
-
-
-def record_cost(store: Store, call: int, prompt_tokens: int, completion_tokens: int, cost_usd: float) -> None:
-    statement = "UPDATE model_calls SET prompt_tokens = ?, completion_tokens = ?, cost_usd = ? WHERE id = ?"
-    store.write(statement, prompt_tokens, completion_tokens, cost_usd, call)
-
-
-def record_failure(store: Store, call: int, error: str) -> None:
-    store.write("UPDATE model_calls SET error = ? WHERE id = ?", error, call)
-
-
-def totals(store: Store, since: float) -> tuple[int, int, int, int, int, float]:
-    """Calls, failed calls, bytes, prompt tokens, completion tokens and cost."""
-    [(*counts, cost)] = store.rows(
-        """SELECT count(*), total(error != ''), total(bytes), total(prompt_tokens), total(completion_tokens),
-           total(cost_usd) FROM model_calls WHERE time >= ?""",
-        since,
-    )
-    calls, failed, size, prompt_tokens, completion_tokens = map(int, counts)
-    return calls, failed, size, prompt_tokens, completion_tokens, cost
-
-
-def last_error(store: Store) -> str:
-    return store.value("SELECT error FROM model_calls ORDER BY id DESC LIMIT 1") or ""

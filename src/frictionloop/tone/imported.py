@@ -56,24 +56,19 @@ class _Fragment(Struct, rename="camel"):
     signature_deltas: dict[str, float] = {}
 
 
-def adopt(
-    user_id: str, profile: Mapping[str, Any], incidents: Sequence[Mapping[str, Any]] = (), *, dry_run: bool = False
-) -> bool:
+def adopt(user_id: str, profile: Mapping[str, Any], incidents: Sequence[Mapping[str, Any]] = ()) -> bool:
     """Take over one user. False when we have a profile of them already, which is then left as it is."""
     try:
         old, fragments = msgspec.convert(profile, _Profile), msgspec.convert(incidents, list[_Fragment])
     except msgspec.ValidationError as error:
         raise FrictionError(f"This is not a friction-guard profile: {error}") from error
     sender = "" if user_id == _NO_SENDER else user_id
-    if dry_run and not profiles.people():
-        return True  # without making a salt
     person = profiles.person_of(sender)
     with profiles.Lock():
         known = [each for name in profiles.people() if (each := profiles.load(name))]
         if profiles.load(person) or any(each.alias == person for each in known):
             return False
-        if not dry_run:
-            profiles.save(person, _converted(old, fragments, alias=person if sender else ""))
+        profiles.save(person, _converted(old, fragments, alias=person if sender else ""))
     return True
 
 

@@ -22,7 +22,6 @@ class Settings:
         self.pass_minutes: float = values["backgroundIntervalMinutes"]
         self.prepend: bool = values["prependSystemContext"]
         self.revise: bool = values["reviseReplies"]
-        self.infer_everywhere: bool = values["inferInCodingAgents"]
         self.own_phrases: list[OwnPhrase] = values["phrases"]
 
 

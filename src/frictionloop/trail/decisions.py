@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from frictionloop.config import load_config
 from frictionloop.errors import FrictionError
-from frictionloop.files import read_text
+from frictionloop.files import read_as, read_text
 from frictionloop.kernel import hook_json
 from frictionloop.kernel.redaction import redact
 from frictionloop.phrasing import project_name
@@ -44,10 +44,7 @@ def vibe_wrap_setting(path: Path) -> Setting | None:
     """What one of vibe-wrap's config files chose, when it is a backend that we have."""
     if not path.is_file():
         return None
-    try:
-        setting = msgspec.json.decode(read_text(path), type=_VibeWrapConfig).decision_log
-    except msgspec.DecodeError as error:
-        raise FrictionError(f"{path}: {error}") from error
+    setting = read_as(path, _VibeWrapConfig).decision_log
     return setting if setting.backend in BACKENDS else None
 
 

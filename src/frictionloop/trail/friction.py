@@ -8,6 +8,7 @@ from uuid import uuid4
 import msgspec
 from msgspec import Struct
 
+from frictionloop.detect.findings import QUOTE_CHARS
 from frictionloop.errors import FrictionError
 from frictionloop.kernel.redaction import redact
 from frictionloop.model import LOGGED_KINDS, Confidence, Event, stable_id
@@ -21,7 +22,6 @@ from frictionloop.trail.triggers import WEIGHTS, confidence_of
 
 ABANDONED = "command_abandoned"
 _NEED_A_QUOTE = ("repeat_question", "rephrase_requested")
-_QUOTE_CHARS = 500
 _OWN_RUN = str(uuid4())  # one process is one run of one of our commands
 
 
@@ -87,7 +87,7 @@ def note(command: str, friction_type: str, symptom: str, project: str = "", conf
             "command": command,
             "friction_type": friction_type,
             "confidence": confidence,
-            "symptom": clipped(redact(symptom), _QUOTE_CHARS),
+            "symptom": clipped(redact(symptom), QUOTE_CHARS),
             "project_dir": project and project_name(project),
         }
         journal.append(FRICTION, complete(given))
@@ -112,7 +112,7 @@ def as_events(store: Store, entries: list[Record], origin: str) -> list[Event]:
             kind=entry["friction_type"],
             source="tool" if entry["friction_type"] == ABANDONED else "person",
             confidence=entry["confidence"],
-            quote=clipped(redact(entry["symptom"]), _QUOTE_CHARS),
+            quote=clipped(redact(entry["symptom"]), QUOTE_CHARS),
             action=text_of(entry, "command"),
             score=WEIGHTS[entry["confidence"]],
             durable=WEIGHTS[entry["confidence"]],

@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
-from frictionloop.errors import FrictionError
-from frictionloop.files import read_text
+from frictionloop.files import read_as
 from frictionloop.model import LOGGED_KINDS, Confidence
 from frictionloop.trail.logs import own_folder
 
@@ -42,7 +40,7 @@ def confidence_of(tool: str, command: str, friction_type: str, claimed: Confiden
         rows = [
             row
             for path in paths
-            for row in _load(path)
+            for row in read_as(path, _Map).trigger
             if row.type == friction_type and row.command in commands and row.tool in ("*", tool)
         ]
         if rows:
@@ -54,10 +52,3 @@ def confidence_of(tool: str, command: str, friction_type: str, claimed: Confiden
 
 def _closeness(row: Trigger) -> tuple[bool, bool]:
     return row.command != "*", row.tool != "*"
-
-
-def _load(path: Path) -> list[Trigger]:
-    try:
-        return msgspec.toml.decode(read_text(path), type=_Map).trigger
-    except msgspec.DecodeError as error:
-        raise FrictionError(f"{path}: {error}") from error

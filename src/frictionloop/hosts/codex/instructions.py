@@ -3,9 +3,10 @@
 import os
 from pathlib import Path
 
+from frictionloop.files import is_inside
 from frictionloop.hosts.codex import home
 from frictionloop.hosts.codex.config import setting
-from frictionloop.hosts.instructions import Budget, InstructionFile, Unread, is_inside, peek
+from frictionloop.hosts.instructions import Budget, InstructionFile, Unread, peek
 
 PROJECT_FILE = "AGENTS.md"
 _OVERRIDE = "AGENTS.override.md"

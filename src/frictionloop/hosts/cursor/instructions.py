@@ -4,7 +4,8 @@ import os
 import re
 from pathlib import Path
 
-from frictionloop.hosts.instructions import Budget, InstructionFile, Unread, front_matter, is_inside, peek
+from frictionloop.files import is_inside
+from frictionloop.hosts.instructions import Budget, InstructionFile, Unread, front_matter, peek
 
 PROJECT_FILE = "AGENTS.md"
 _LEGACY_FILE = ".cursorrules"

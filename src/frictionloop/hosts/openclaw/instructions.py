@@ -3,7 +3,8 @@
 import os
 from pathlib import Path
 
-from frictionloop.hosts.instructions import Budget, InstructionFile, Unread, is_inside
+from frictionloop.files import is_inside
+from frictionloop.hosts.instructions import Budget, InstructionFile, Unread
 from frictionloop.hosts.openclaw import config
 
 PROJECT_FILE = "AGENTS.md"

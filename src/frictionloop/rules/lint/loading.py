@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from frictionloop.errors import FrictionError
-from frictionloop.hosts.instructions import instruction_hosts, is_inside, peek
+from frictionloop.files import is_inside
+from frictionloop.hosts.instructions import instruction_hosts, peek
 from frictionloop.rules.caps import overruns
 from frictionloop.rules.instructions import read_items
 from frictionloop.rules.lint.findings import Finding, Page

@@ -5,7 +5,8 @@ from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from functools import cache
 
-from frictionloop.hosts.instructions import is_inside, peek
+from frictionloop.files import is_inside
+from frictionloop.hosts.instructions import peek
 from frictionloop.rules.lint.findings import Finding, Page
 from frictionloop.rules.lint.hedges import looks_made_up
 from frictionloop.rules.lint.mentions import CommandMention

@@ -66,9 +66,10 @@ def test_bad_input_gets_a_message(client, repo):
 def test_a_rule_cannot_be_written_outside_the_checkout(client, store, repo, home):
     events.add(store, [confirmed := event(repo, verdict="yes")])
     form = {"text": "Use uv.", "document": "../elsewhere.md", "create": "yes"}
-    client.get("review")
+    client.get("review/queue")
     theme = events.find(store, confirmed.id).theme_id or confirmed.id
-    assert client.post(f"review/{theme}/accept", params={"of": repo}, data=form).status_code == 422
+    refused = client.post(f"review/{theme}/accept", params={"of": repo}, data=form)
+    assert refused.status_code == 422 and "elsewhere.md" in refused.text
     assert not (home / "elsewhere.md").exists()
     form["document"] = "AGENTS.md"
     assert client.post(f"review/{theme}/accept", params={"of": repo}, data=form).status_code == 204

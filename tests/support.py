@@ -106,6 +106,14 @@ class Transcript:
         return self.tool("Bash", {"command": command}, REFUSAL + words, failed=True)
 
 
+def wait_for(condition):
+    """For what a detached process does. The limit only ends a test that has failed."""
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+
+
 def everything_stored(home):
     """The bytes of every file in the data folder."""
     return b"\n".join(path.read_bytes() for path in (home / ".frictionloop").rglob("*") if path.is_file())

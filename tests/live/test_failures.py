@@ -19,7 +19,7 @@ from frictionloop.kernel import hook_files
 from frictionloop.live import launcher, trouble
 from frictionloop.store import Store, events
 from tests.live.support import Session, send, settle
-from tests.support import event
+from tests.support import event, wait_for
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these limit a process in Linux's ways")
 CORRECTION = "no, use uv, not pip"
@@ -108,10 +108,7 @@ def test_a_locked_store_loses_nothing(repo, home):
     with closing(sqlite3.connect(home / ".frictionloop" / "store.sqlite", isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
         hook(repo, prompt="no, use DEMO_API_KEY=not-a-real-key-12345")
-        deadline = time.monotonic() + 30
-        while not Path(hook_files.live_path("untold")).exists():
-            assert time.monotonic() < deadline
-            time.sleep(0.05)
+        wait_for(Path(hook_files.live_path("untold")).exists)
         assert not any(b"not-a-real" in file.read_bytes() for file in home.rglob("*") if file.is_file())
         assert ["locked" in hook(repo, prompt="hello") for _ in range(2)] == [True, False]
     settle()

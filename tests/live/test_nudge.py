@@ -8,7 +8,7 @@ from frictionloop.kernel.verdicts import split_verdict
 from frictionloop.live import corrections
 from frictionloop.store import events
 from tests.live.support import Session, settle
-from tests.support import Transcript, event
+from tests.support import Transcript, event, wait_for
 
 
 def stored(store):
@@ -128,7 +128,5 @@ def test_a_secret_never_reaches_the_disk(repo, store, home):
 
 def test_a_message_too_long_for_the_shared_pipe_still_arrives(repo, store):
     Session(repo).say("remember: " + "金额一律以分为单位。" * 150)
-    deadline = time.monotonic() + 30
-    while not stored(store) and time.monotonic() < deadline:
-        time.sleep(0.05)
+    wait_for(lambda: stored(store))
     assert [each.verdict for each in stored(store).values()] == ["yes"]

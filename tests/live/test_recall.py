@@ -6,7 +6,7 @@ from frictionloop.live import recall
 from frictionloop.live.recall_items import is_way_of_working
 from frictionloop.store import digests, events
 from tests.live.support import Session, settle
-from tests.support import commit, event, init_repository
+from tests.support import commit, event, init_repository, wait_for
 
 
 def confirm(store, project, *quotes, **fields):
@@ -132,11 +132,8 @@ def test_the_reminders_threshold_can_be_set_and_review_resets_it(repo, store, fl
 def test_the_worker_writes_the_digest_when_due_and_the_reminder_says_so(repo, store):
     events.add(store, [event(repo, session="one", time=time.time() - days * 86_400) for days in (1, 2, 3)])
     Session(repo).fire("SessionEnd")
-    deadline = time.monotonic() + 30
-    while not digests.unread(store) and time.monotonic() < deadline:
-        time.sleep(0.05)
-    while "digest is ready" not in Session(repo).start().notice:
-        assert time.monotonic() < deadline
+    wait_for(lambda: digests.unread(store))
+    wait_for(lambda: "digest is ready" in Session(repo).start().notice)
 
 
 def test_a_cloned_rule_does_not_pass_for_the_persons_words(repo):

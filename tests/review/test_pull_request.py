@@ -64,6 +64,14 @@ def test_without_a_remote_the_branch_is_local(repo):
     assert not request.pushed and git(repo, "show", "topic:NOTES.md") == "new"
 
 
+def test_without_a_remote_it_still_starts_from_the_default_branch(repo):
+    git(repo, "branch", "-m", "trunk")
+    git(repo, "switch", "-q", "-c", "work")
+    commit(repo, {"unfinished.txt": "x"})
+    assert open_pull_request(repo, "topic", edit).base == "trunk"
+    assert git(repo, "diff", "--name-only", "trunk", "topic") == "NOTES.md"
+
+
 def test_a_change_that_is_there_already_is_not_proposed(repo):
     commit(repo, {"NOTES.md": "new\n"})
     with pytest.raises(FrictionError, match="nothing to propose"):

@@ -1,7 +1,7 @@
 """Showing how a pull request went."""
 
 from frictionloop.cli.output import say
-from frictionloop.review.pull_request import PullRequest
+from frictionloop.review.forge import PullRequest
 
 
 def show_pull_request(request: PullRequest) -> None:

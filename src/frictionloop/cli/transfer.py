@@ -8,10 +8,10 @@ import msgspec
 
 from frictionloop import importers
 from frictionloop.cli.options import json_option, project_option
-from frictionloop.cli.output import print_json, say, warn
+from frictionloop.cli.output import print_json, say, say_next, warn
 from frictionloop.errors import UsageError
 from frictionloop.files import write_atomically
-from frictionloop.importers import backup, friction_guard, frictionlog
+from frictionloop.importers import backup, frictionlog
 from frictionloop.importers.loading import Report
 from frictionloop.phrasing import counted
 from frictionloop.projects import scope
@@ -52,7 +52,7 @@ def import_data(
         warn(f"Took frictionlog's model settings. `fl review` can now use {frictionlog.take_llm_settings()}.")
     with Store() as store:
         if source is None or source in importers.TOOLS:
-            reports = _from_tools(store, source, folders, owner)
+            reports = importers.take_found(store, source, folders, owner)
         else:
             content = sys.stdin.buffer.read() if source == "-" else Path(source).read_bytes()
             reports = [backup.restore(store, content, forgotten_too=include_forgotten)]
@@ -83,18 +83,6 @@ def export(file: str | None, output: str | None, project: str | None) -> None:
         warn(f"Wrote {counted(len(data.tables['events']), 'event')}, and all that goes with them, to {target}.")
 
 
-def _from_tools(store: Store, tool: str | None, folders: tuple[Path, ...], owner: str | None) -> list[Report]:
-    from frictionloop.scan import scan
-
-    scan(store)  # what a transcript gives is not counted again, and history shows which checkouts to look in
-    reports = [importers.take(store, name, folders) for name in importers.found(store, folders) if tool in (None, name)]
-    for report in reports:
-        if owner and report.tool == friction_guard.NAME:
-            friction_guard.take_words(store, owner, report)
-            report.notes.clear()
-    return reports
-
-
 def _show(reports: list[Report], tool: str | None) -> None:
     if not reports:
         say(f"Found no data from {tool or ', '.join(importers.TOOLS)}.")
@@ -107,10 +95,5 @@ def _show(reports: list[Report], tool: str | None) -> None:
         for problem in report.problems:
             warn(f"  {problem}")
     if any("event" in report.taken for report in reports):
-        say(
-            "\nNext:  ",
-            ("fl pattern", "code"),
-            "   what recurs        ",
-            ("fl pending", "code"),
-            "   what awaits a verdict",
-        )
+        say()
+        say_next(("fl pattern", "what recurs"), ("fl pending", "what awaits a verdict"))

@@ -7,6 +7,7 @@ from typing import Protocol
 from frictionloop.importers import claude_reflect, friction_guard, frictionlog, gwenneg, vibe_wrap
 from frictionloop.importers.loading import Report
 from frictionloop.projects import locate
+from frictionloop.scan import scan
 from frictionloop.store import Store
 
 
@@ -41,6 +42,17 @@ def take(store: Store, name: str, folders: Sequence[Path] = ()) -> Report:
         with report.reading(source):
             TOOLS[name].take(store, source, report)
     return report
+
+
+def take_found(store: Store, tool: str | None, folders: Sequence[Path] = (), owner: str | None = None) -> list[Report]:
+    """Import every tool that has left data, or just that one. `owner` is the person's own id in friction-guard."""
+    scan(store)  # what a transcript gives is not counted again, and history shows which checkouts to look in
+    reports = [take(store, name, folders) for name in found(store, folders) if tool in (None, name)]
+    for report in reports:
+        if owner and report.tool == friction_guard.NAME:
+            friction_guard.take_words(store, owner, report)
+            report.notes.clear()
+    return reports
 
 
 def _checkouts(store: Store, folders: Sequence[Path]) -> list[Path]:

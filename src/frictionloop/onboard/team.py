@@ -9,7 +9,8 @@ from frictionloop.files import is_inside, write_atomically
 from frictionloop.git import git, try_git
 from frictionloop.hosts.installer import installers
 from frictionloop.onboard import hooks, ignores
-from frictionloop.review.pull_request import Proposal, PullRequest, open_pull_request
+from frictionloop.review.forge import PullRequest
+from frictionloop.review.pull_request import Proposal, open_pull_request
 
 BRANCH = "chore/setup-friction-capture"
 NOTE = ".frictionloop/README.md"

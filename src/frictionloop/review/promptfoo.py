@@ -1,6 +1,5 @@
 """Eval cases for a project that uses promptfoo, so that a later edit to its instructions cannot quietly undo a rule."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -12,13 +11,12 @@ from msgspec import Struct
 from frictionloop.files import is_inside
 from frictionloop.git import try_git
 from frictionloop.model import Check, Rule
+from frictionloop.review.promptfoo_yaml import Case, load, spliced
 
 _CONFIG = re.compile(r"\.?promptfoo(?:[.-]?config)?\.(?:ya?ml|json)")
 # promptfoo renders values as templates, and loads or runs those that name a file or a package.
 _ACTIVE = re.compile(r"\{[{%#]|^\s*(?:file|package|exec):")
 _MOMENTS = {"commit": "commit", "pr": "open a pull request", "finish": "report that you are done"}
-
-Case = dict[str, Any]
 
 
 class Addition(Struct):
@@ -39,11 +37,11 @@ def propose(checkout: Path, rules: Sequence[Rule]) -> Addition | None:
     checked = [(rule.text, *asked) for rule in rules if rule.check and (asked := _question(rule.check))]
     if not checked or not (config := _find_config(checkout)):
         return None
-    loaded = _load(_read(config))
+    loaded = load(_read(config))
     settings = loaded if isinstance(loaded, dict) else {}
     target = _tests_file(checkout, config, settings.get("tests")) or config
     before = _read(target)
-    existing = _tests(_load(before))
+    existing = _tests(load(before))
     variable = _variable(settings, existing)
     cases = [
         {"description": text, "vars": {variable: task}, "assert": assertions}
@@ -53,8 +51,8 @@ def propose(checkout: Path, rules: Sequence[Rule]) -> Addition | None:
     ]
     if not cases:
         return None
-    after = _spliced(before, cases)
-    intact = _tests(_load(after)) in (existing + cases, cases + existing)
+    after = spliced(before, cases)
+    intact = _tests(load(after)) in (existing + cases, cases + existing)
     original = target.read_bytes()
     return Addition(target.relative_to(checkout).as_posix(), cases, original, after.encode() if intact else original)
 
@@ -122,57 +120,3 @@ def _tests(loaded: object) -> list[Any]:
 
 def _read(path: Path) -> str:
     return path.read_bytes().decode("utf-8", "surrogateescape")
-
-
-def _load(text: str) -> object:
-    from ruamel.yaml import YAML
-    from ruamel.yaml.error import YAMLError
-
-    try:
-        return YAML(typ="safe", pure=True).load(text)
-    except YAMLError:
-        return None
-
-
-def _spliced(text: str, cases: list[Case]) -> str:
-    """The parser says where the list of tests is; the new lines go in as text, so that every other byte stays."""
-    from ruamel.yaml import YAML, MappingNode, SequenceNode
-
-    if not isinstance(_load(text), dict | list):
-        return text
-    newline = "\r\n" if "\r\n" in text else "\n"
-    tests = root = YAML(typ="safe", pure=True).compose(text)
-    if isinstance(root, MappingNode):
-        tests = next((value for key, value in root.value if key.value == "tests"), None)
-    if tests is None:
-        return _inserted(text, len(text), ["tests:", *_block(cases, "  ")], newline)
-    if not isinstance(tests, SequenceNode):
-        return _inserted(text, tests.start_mark.index, _block(cases, "  "), newline)
-    if tests.flow_style:
-        at = tests.start_mark.index + 1
-        entries = ", ".join(json.dumps(case, ensure_ascii=False) for case in cases)
-        return text[:at] + entries + (", " if tests.value else "") + text[at:]
-    return _inserted(text, tests.end_mark.index, _block(cases, " " * tests.start_mark.column), newline)
-
-
-def _inserted(text: str, at: int, lines: list[str], newline: str) -> str:
-    """The lines after the last one before `at` that is neither blank nor a comment at the margin."""
-    head = text[:at].splitlines(keepends=True)
-    while head and (not head[-1].strip() or head[-1].startswith("#")):
-        head.pop()
-    start = "".join(head).rstrip("\r\n")
-    return start + "".join(newline + line for line in lines) + text[len(start) :]
-
-
-def _block(cases: list[Case], indent: str) -> list[str]:
-    def quoted(value: str) -> str:
-        return json.dumps(value, ensure_ascii=False)
-
-    lines = []
-    for case in cases:
-        lines += [f"- description: {quoted(case['description'])}", "  vars:"]
-        lines += [f"    {name}: {quoted(task)}" for name, task in case["vars"].items()]
-        lines.append("  assert:")
-        for assertion in case["assert"]:
-            lines += [f"    - type: {assertion['type']}", f"      value: {quoted(assertion['value'])}"]
-    return [indent + line for line in lines]

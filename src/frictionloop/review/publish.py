@@ -10,7 +10,8 @@ from frictionloop.projects import Place
 from frictionloop.review import decisions
 from frictionloop.review.decisions import Outcome, Staged
 from frictionloop.review.description import describe
-from frictionloop.review.pull_request import Proposal, PullRequest, open_pull_request
+from frictionloop.review.forge import PullRequest
+from frictionloop.review.pull_request import Proposal, open_pull_request
 from frictionloop.rules import edits, writing
 from frictionloop.store import Store
 

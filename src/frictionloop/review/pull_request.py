@@ -2,24 +2,18 @@
 
 import os
 import re
-import shutil
-import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import quote, urlencode
 
 from msgspec import Struct
 
 from frictionloop.errors import FrictionError
-from frictionloop.git import git, try_git
-from frictionloop.kernel.redaction import redact
+from frictionloop.git import git, settings_environment, try_git
 from frictionloop.phrasing import numbered
-
-_ADDRESS = re.compile(
-    r"(?:(?P<scheme>\w+)://)?(?:[^@/]+@)?(?P<host>[\w.-]{2,})(?(scheme)(?P<port>:\d+)?/|:/?)(?P<path>.+?)(?:\.git)?/?"
-)
+from frictionloop.review.forge import PullRequest, open_request
+from frictionloop.rules.history import default_branch
 
 
 class Proposal(Struct):
@@ -27,17 +21,6 @@ class Proposal(Struct):
     title: str
     body: str
     reason: str = ""  # the commit's body
-
-
-class PullRequest(Struct, kw_only=True):
-    branch: str
-    base: str
-    pushed: bool
-    title: str
-    body: str
-    url: str = ""  # of the request if it was opened, else of the page that opens it
-    opened: bool = False
-    problem: str = ""  # why it was not opened
 
 
 class Base(Struct):
@@ -62,7 +45,7 @@ def open_pull_request(checkout: Path, branch: str, edit: Callable[[Path], Propos
         commit = git(folder, "rev-parse", "HEAD")
     # From the checkout, where a relative address and a pre-push hook find what they expect.
     git(checkout, "push", "--quiet", "--no-follow-tags", base.remote, f"{commit}:refs/heads/{name}", timeout=600)
-    _open(checkout, base, result)
+    open_request(checkout, base.remote, result)
     return result
 
 
@@ -73,27 +56,12 @@ def _worktree(checkout: Path) -> Iterator[tuple[Path, Base]]:
     with tempfile.TemporaryDirectory(prefix="frictionloop-") as parent:
         folder = Path(parent).resolve() / checkout.name
         try:
-            git(
-                checkout,
-                "worktree",
-                "add",
-                "--quiet",
-                "--detach",
-                str(folder),
-                base.commit,
-                env=_scratch(),
-                timeout=600,
-            )
+            # It needs no large files, and a post-checkout hook would install a whole project into it.
+            bare = {"GIT_LFS_SKIP_SMUDGE": "1", **settings_environment([("core.hooksPath", os.devnull)])}
+            git(checkout, "worktree", "add", "--quiet", "--detach", str(folder), base.commit, env=bare, timeout=600)
             yield folder, base
         finally:
             try_git(checkout, "worktree", "remove", "--force", str(folder))
-
-
-def _scratch() -> dict[str, str]:
-    """A scratch checkout needs no large files, and its post-checkout hook would install a whole project into it."""
-    at = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
-    no_hooks = {f"GIT_CONFIG_KEY_{at}": "core.hooksPath", f"GIT_CONFIG_VALUE_{at}": os.devnull}
-    return {"GIT_LFS_SKIP_SMUDGE": "1", "GIT_CONFIG_COUNT": str(at + 1), **no_hooks}
 
 
 def _base(checkout: Path) -> Base:
@@ -101,10 +69,7 @@ def _base(checkout: Path) -> Base:
         raise FrictionError(f"A pull request needs a git repository with a commit, and {checkout} is not one.")
     remotes = git(checkout, "remote").split()
     if not remotes:
-        local = (
-            name for name in ("main", "master") if try_git(checkout, "rev-parse", "--verify", f"refs/heads/{name}")
-        )
-        branch = next(local, "HEAD")
+        branch = default_branch(checkout) or "HEAD"
         return Base("", branch, git(checkout, "rev-parse", branch))
     remote = "origin" if "origin" in remotes else remotes[0]
     heads = git(checkout, "ls-remote", "--symref", remote, "HEAD", "refs/heads/main", "refs/heads/master")
@@ -130,48 +95,3 @@ def _commit(folder: Path, proposal: Proposal) -> None:
     if not git(folder, "diff", "--cached", "--name-only"):
         raise FrictionError("The default branch has these changes already, so there is nothing to propose.")
     git(folder, "commit", "--quiet", "--file", "-", stdin=f"{proposal.title}\n\n{proposal.reason}", timeout=600)
-
-
-def _open(checkout: Path, base: Base, request: PullRequest) -> None:
-    """Open it with the forge's own program. Failing that, the branch is pushed, and a link does the rest."""
-    address = _ADDRESS.fullmatch(git(checkout, "config", f"remote.{base.remote}.url"))
-    host = address["host"] if address else ""
-    if address:
-        port = address["port"] if address["port"] and address["scheme"].startswith("http") else ""
-        request.url = _link(host, f"https://{host}{port}/{address['path']}", request)
-    commands = {
-        "gh": ["pr", "create", "--base", request.base, "--head", request.branch, "--body-file", "-"],
-        "glab": [
-            *("mr", "create", "--target-branch", request.base, "--source-branch", request.branch),
-            *("--description", request.body, "--yes"),
-        ],
-    }
-    fitting = ["glab"] if "gitlab" in host else ["gh"] if "github" in host else list(commands)
-    request.problem = f"{' or '.join(fitting)} is not installed"
-    for name in fitting:
-        if not (program := shutil.which(name)):
-            continue
-        command = [program, *commands[name], "--title", request.title]
-        try:
-            done = subprocess.run(
-                command, cwd=checkout, input=request.body.encode(), capture_output=True, timeout=120, check=False
-            )
-        except subprocess.TimeoutExpired:
-            request.problem = f"{name} did not answer"
-            return
-        if not done.returncode:
-            links = re.findall(r"https?://\S+", done.stdout.decode("utf-8", "replace"))
-            request.url, request.opened, request.problem = links[-1] if links else "", True, ""
-            return
-        request.problem = f"{name} said: {redact(' '.join(done.stderr.decode('utf-8', 'replace').split()))}"
-
-
-def _link(host: str, site: str, request: PullRequest) -> str:
-    if "gitlab" in host:
-        fields = {"source_branch": request.branch, "target_branch": request.base, "title": request.title}
-        link = f"{site}/-/merge_requests/new?" + urlencode({f"merge_request[{k}]": v for k, v in fields.items()})
-    elif "bitbucket" in host:
-        link = f"{site}/pull-requests/new?" + urlencode({"source": request.branch, "dest": request.base})
-    else:
-        link = f"{site}/compare/{quote(request.base)}...{quote(request.branch)}?expand=1"
-    return link

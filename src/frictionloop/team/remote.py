@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from frictionloop.errors import FrictionError
-from frictionloop.git import GitError, git, try_git
+from frictionloop.git import GitError, git, settings_environment, try_git
 from frictionloop.team.record import MAX_BYTES
 
 REFS = "refs/frictionloop/team"
@@ -148,13 +148,8 @@ class Remote:
         shared = []
         with suppress(GitError):  # there may be none
             shared = self._git(*query).split("\0")
-        own = [each for each in git(self._checkout, *query).split("\0") if each and each not in shared]
-        first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
-        for number, setting in enumerate(own, first):
-            key, has_value, value = setting.partition("\n")
-            self._environment[f"GIT_CONFIG_KEY_{number}"] = key
-            self._environment[f"GIT_CONFIG_VALUE_{number}"] = value if has_value else "true"
-        self._environment["GIT_CONFIG_COUNT"] = str(first + len(own))
+        own = [each.partition("\n") for each in git(self._checkout, *query).split("\0") if each and each not in shared]
+        self._environment |= settings_environment([(key, value if given else "true") for key, given, value in own])
 
     def _git(self, *args: str, stdin: str = "") -> str:
         # From the checkout, since a remote's address may be relative to it.

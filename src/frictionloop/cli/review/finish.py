@@ -12,7 +12,7 @@ from frictionloop.phrasing import counted
 from frictionloop.projects import Place
 from frictionloop.review import decisions, publish
 from frictionloop.review.decisions import Decision, Outcome, Staged
-from frictionloop.review.pull_request import PullRequest
+from frictionloop.review.forge import PullRequest
 from frictionloop.rules import registry
 from frictionloop.rules.caps import DocumentFull, Suggestion
 from frictionloop.rules.placement import reach_notes
@@ -127,7 +127,7 @@ class Finish:
             for note in reach_notes(store, place, document):
                 say((note, "warn"))
         if outcome.part(personal=False).approved and not request:
-            say("Commit the changes to share them. ", ("fl rule list", "code"), " shows how each rule is doing.")
+            say("Commit the changes to share them. `fl rule list` shows how each rule is doing.")
 
     def _as_data(self, outcome: Outcome, request: PullRequest | None) -> dict[str, Any]:
         return {

@@ -13,6 +13,7 @@ from frictionloop.model import OUTPUT_CHARS, Action, Interrupt, Outcome, Result,
 _CONTENT: Decoder[str | list[Block] | None] = Decoder(str | list[Block] | None)
 _ANSWERS = Decoder(Answers)
 _NO_INPUT = ToolInput()
+_UNIQUE_ID_CHARS = 20
 _REFUSALS = ("The user doesn't want to proceed", "The user doesn't want to take this action", "User rejected tool use")
 _FEEDBACK = re.compile(r"[Tt]he user (?:said|provided the following reason for the rejection):\s*(.*)", re.DOTALL)
 _CLIENT_NOTE = "\n\nNote: The user's next message"
@@ -55,7 +56,9 @@ def user_steps(record: Record, blocks: list[Block], id: str, time: float) -> lis
 
 def action_of(record: Record, call: Block, time: float) -> Action:
     given = call.input if isinstance(call.input, ToolInput) else _NO_INPUT
-    action = Action(call.id, time, "other", call.name, cwd=record.cwd or "", branch=record.git_branch or "")
+    # Other vendors' models number their calls afresh ("call_0"). A fork's copy keeps the time, so it still counts once.
+    id = call.id if len(call.id) >= _UNIQUE_ID_CHARS else f"{call.id}#{time}"
+    action = Action(id, time, "other", call.name, cwd=record.cwd or "", branch=record.git_branch or "")
     match call.name:
         case "Bash" | "PowerShell":
             action.kind, action.command = "shell", str(given.command)

@@ -14,7 +14,8 @@ def project_folder(chat: Path, project_hash: str, named: list[str]) -> str:
             return marked
     others = [_marked(folder) for folder in Path(home(), "tmp").glob("*/")]
     candidates = [*named, *others, *with_parents(str(Path.cwd()))]
-    return next((folder for folder in candidates if _hash(folder) == project_hash), f"gemini-{project_hash[:8]}")
+    stand_in = f"gemini-{(project_hash or chat.parent.parent.name)[:8]}"
+    return next((folder for folder in candidates if _hash(folder) == project_hash), stand_in)
 
 
 def _marked(folder: Path) -> str:

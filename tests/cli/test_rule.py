@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from frictionloop.git import git
+from tests.live.support import Session
 from tests.rules.support import DOCUMENT
 from tests.support import Transcript, commit
 
@@ -24,12 +25,36 @@ def test_a_rule_from_adding_to_retiring(fl, repo):
 
 
 def test_a_file_is_created_only_with_consent(fl, repo):
-    assert "--yes" in fl("rule", "add", "Use uv.", code=1).stderr
+    assert "--yes" in fl("rule", "add", "Use uv.").stderr
     assert "+- Use uv." in fl("rule", "add", "Use uv.", "--dry-run").stdout
     assert git(repo, "status", "--porcelain") == ""
     first = fl.json("rule", "add", "Use uv.", "--yes")
     assert fl.json("rule", "add", "use `uv`")["id"] == first["id"]
     assert (repo / "AGENTS.md").read_text(encoding="utf-8") == "# Learned rules\n\n- Use uv.\n"
+
+
+def test_with_no_file_and_nobody_to_ask_a_rule_holds_for_the_person_alone(fl, repo):
+    fl("init", "-y")
+    add = ("rule", "add", "Rebase instead.", "--deny-command", "git merge", "--mode", "block")
+    kept = fl.json(*add)
+    assert not kept["written"] and git(repo, "status", "--porcelain") == ""
+    refusal = Session(repo).fire("PreToolUse", tool_name="Bash", tool_input={"command": "bash -c 'git merge x'"})
+    assert f"`bash -c git merge x` breaks frictionloop rule {kept['id']}" in str(refusal)
+    assert fl.json("rule", "mode", kept["id"], "warn")["mode"] == "warn"
+    written = fl.json(*add, "--yes")
+    assert written["id"] == kept["id"] and "Rebase instead." in (repo / written["document"]).read_text("utf-8")
+    assert f"Commit .frictionloop/rules/{kept['id']}.toml" in fl("rule", "mode", kept["id"], "warn").stdout
+
+
+def test_a_personal_file_is_created_only_with_consent(fl, home, repo):
+    (home / ".claude").mkdir()
+    assert "--yes" in fl("rule", "add", "Be brief.", "--personal", code=1).stderr
+    assert not (home / ".claude" / "CLAUDE.md").exists() and fl.json("rule", "list") == []
+
+
+def test_a_rule_that_was_never_written_can_be_retired(fl, repo):
+    fl("rule", "retire", fl.json("rule", "add", "Use uv.")["id"])
+    assert fl.json("rule", "list") == [] and git(repo, "status", "--porcelain") == ""
 
 
 def test_a_full_file_offers_a_merge_that_works(fl, repo):

@@ -206,8 +206,9 @@ class _Walk:
             self._set(rest[:-1])
             proven = self.script(script, command.after)
             self._errexit, self._pipefail = outside
+            shell = [command.argv[0], "-c"] if program != "eval" and script in rest else command.argv[:1]
             for inner in self.commands[first:]:
-                inner.wrappers[:0] = [*command.wrappers, command.argv[:1]]
+                inner.wrappers[:0] = [*command.wrappers, shell]
                 inner.assignments = command.assignments | inner.assignments
             return (command, *proven)
         return (command,)

@@ -81,8 +81,8 @@ def add(
         if not dry_run:
             # Naming a file is consent to make it.
             if plan.creates and not doc and not agree(f"Create {plan.creates[0]}?", yes, default=True):
-                hint = "" if has_terminal() else f" Add --yes to create {plan.creates[0]}, or name a file with --doc."
-                raise FrictionError(f"Your agents have no instruction file here, so nothing was written.{hint}")
+                _keep_unwritten(store, plan, as_json)
+                return
             edits.apply(store, plan)
             new = registry.find(store, new.id)
         _report(plan, new, dry_run, as_json, "Added" if plan.changes else "Already there:")
@@ -170,6 +170,20 @@ def _document(place: Place, given: str | None) -> str:
     if path.is_relative_to(place.checkout):
         return path.relative_to(place.checkout).as_posix()
     return str(path)
+
+
+def _keep_unwritten(store: Store, plan: Plan, as_json: bool) -> None:
+    """With nobody to ask for a new file, a rule holds for this person alone, like one that waits in a pull request."""
+    hint = f"Add --yes to create {plan.creates[0]}, or name a file with --doc."
+    if has_terminal() or plan.retired or plan.added[0].personal:
+        raise FrictionError(f"There is no instruction file to write it in, so the rule was not added. {hint}")
+    edits.record(store, plan, elsewhere=True)
+    kept = registry.find(store, plan.added[0].id)
+    if as_json:
+        print_json({**as_data(kept), "diff": "", "written": False})
+    else:
+        say((f"Added rule {kept.id}.", "good"))
+    warn(f"There is no instruction file here, so it holds only for you, through the hooks. {hint}")
 
 
 def _of_this_project(found: Rule, place: Place) -> Rule:

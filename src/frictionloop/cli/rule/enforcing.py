@@ -14,6 +14,7 @@ from frictionloop.errors import UsageError
 from frictionloop.model import Check, Mode, Rule
 from frictionloop.phrasing import DAY, counted, day, iso
 from frictionloop.rules import registry
+from frictionloop.rules.rule_files import file_name
 from frictionloop.store import Store
 
 if TYPE_CHECKING:
@@ -84,6 +85,8 @@ def mode(rule_id: str, chosen: Mode, as_json: bool, check: Check | None) -> None
         print_json({"id": rule.id, "mode": rule.mode, "check": rule.check})
     elif rule.check:
         say(f"Rule {rule.id} now {_DOES[chosen]}: {describe(rule.check)}")
+        if rule.line and not rule.personal:
+            say((f"Commit {file_name(rule.id)} to share this with your team.", "dim"))
 
 
 @click.command()

@@ -1,5 +1,7 @@
 """`fl disable` and `fl enable`."""
 
+import shlex
+
 import click
 
 from frictionloop.cli.options import scope_options
@@ -20,8 +22,9 @@ def disable(project: str | None, all_projects: bool) -> None:
         chosen = _chosen(store, project, all_projects)
         capture.disable(store, chosen)
     undo = "fl enable" if chosen else "fl enable --all-projects"
-    say(f"Capture is off in {chosen or 'every project'}. ", (undo, "code"), " switches it on again.")
-    say("What was stored before is kept; ", ("fl forget", "code"), " deletes it.")
+    say(f"Capture is off in {chosen or 'every project'}. `{undo}` switches it on again.")
+    which = f"--project {shlex.quote(chosen)}" if chosen else "--all"
+    say(f"What was stored before is kept; `fl forget {which}` deletes it.")
 
 
 @click.command()

@@ -45,6 +45,7 @@ def check(staged: bool, base: str, strict: bool, as_json: bool) -> None:
                 say((f"  {each.remedy}", "dim"))
         rules = sum(applies(diff, rule.check) for rule in registry.rules if rule.check)
         outcome = counted(len(found), "finding") if found else "nothing found"
-        say(f"Checked {counted(len(diff.statuses), 'changed file')} against {counted(rules, 'rule')}: {outcome}.")
+        files = counted(len(diff.statuses), "changed file")
+        say(f"Checked {files} against {counted(rules, 'rule')} that a diff can break: {outcome}.")
     if registry.problems or any(each.mode == "block" or (strict and each.mode == "warn") for each in found):
         raise SystemExit(1)

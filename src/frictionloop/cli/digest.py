@@ -85,7 +85,7 @@ def ack(as_json: bool) -> None:
         done = f"Marked {entry.name} as read." if entry else "You have read the latest digest already."
         say(
             f"{done} Streak: {counted(weeks, 'week')}",
-            ", goal reached." if weeks >= streak.GOAL else f" of {streak.GOAL}.",
+            ", goal reached." if weeks >= streak.GOAL else f"; the goal is {streak.GOAL} in a row.",
         )
 
 

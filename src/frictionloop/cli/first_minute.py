@@ -1,14 +1,15 @@
 """`fl` with no command: scan, then report on all history."""
 
 import time
+from pathlib import Path
 
 from frictionloop import themes
-from frictionloop.cli.output import print_json, say
+from frictionloop.cli.output import print_json, say, say_next
 from frictionloop.cli.scan import scan_with_progress, show_problems, show_where
 from frictionloop.cli.views import by_host, show_spanning, show_themes, theme_json
 from frictionloop.model import Theme
 from frictionloop.phrasing import counted, project_name
-from frictionloop.projects import known_projects, scope
+from frictionloop.projects import known_projects, locate, scope
 from frictionloop.store import Store
 
 # Of each source, in each project: a screenful, not a backlog.
@@ -53,10 +54,19 @@ def _report(store: Store, project: str | None) -> None:
         say(f"Nothing has come up in more than one conversation{where} yet.\n")
     if project is not None and len(known_projects(store)) > 1:
         say((f"This is {project_name(project)} alone. For the rest: fl --all-projects", "dim"))
-    first = ("fl review", "turn these into rules") if active else ("fl recent", "see single events")
-    say(
-        "Next:  ", (first[0], "code"), f"   {first[1]}        ", ("fl init", "code"), "   catch new ones as they happen"
-    )
+    if not all(theme.adopted for shown in active for theme in shown):
+        first = ("fl review", "turn these into rules")
+    else:
+        first = ("fl rule list", "see the rules") if active else ("fl recent", "see single events")
+    say_next(first, _set_up_or_follow())
+
+
+def _set_up_or_follow() -> tuple[str, str]:
+    from frictionloop.onboard.hooks import any_installed
+
+    if any_installed(Path(locate(Path.cwd()).checkout)):
+        return "fl digest", "the week's trend"
+    return "fl init", "catch new ones as they happen"
 
 
 def _last_seen(shown: list[Theme]) -> float:
@@ -69,10 +79,4 @@ def _demo() -> None:
     say("\n", ("DEMO: made-up history in a throwaway store. Yours will look like this.", "warn"), "\n")
     with demo_home() as demo, Store() as store:
         show_themes(themes.headlines(store, str(demo.project), _IN_EACH_OF_MANY))
-    say(
-        "Next:  ",
-        ("fl init", "code"),
-        "   catch friction as it happens        ",
-        ("fl web --demo", "code"),
-        "   look around",
-    )
+    say_next(("fl init", "catch friction as it happens"), ("fl web --demo", "look around"))

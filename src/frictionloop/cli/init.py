@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from frictionloop.cli.options import yes_option
-from frictionloop.cli.output import agree, has_terminal, say
+from frictionloop.cli.output import agree, has_terminal, say, say_next
 from frictionloop.errors import FrictionError, UsageError
 from frictionloop.hosts import TITLES
-from frictionloop.hosts.installer import SCOPES, Scope, installers
+from frictionloop.hosts.installer import SCOPES, Scope, Site, installers
 from frictionloop.kernel.system import data_home
 from frictionloop.live import capture, launcher
 from frictionloop.onboard import hooks
@@ -28,7 +28,7 @@ _host_option = click.option(
 
 @click.command()
 @_host_option
-@click.option("--scope", type=click.Choice(SCOPES), help="Where the hooks go.  [default: project]")
+@click.option("--scope", type=click.Choice(SCOPES), help="Where the hooks go.  [default: project; in your home, user]")
 @click.option("--team", is_flag=True, help="Write the set-up for a team to commit.")
 @click.option("--pr", is_flag=True, help="With --team: open it as a pull request.")
 @yes_option
@@ -42,50 +42,74 @@ def init(named: tuple[str, ...], scope: Scope | None, team: bool, pr: bool, yes:
     if team and scope not in (None, "project-shared"):
         raise UsageError(f"--team writes shared files, so it cannot have --scope {scope}.")
     place = locate(Path.cwd())
-    site = hooks.site("project-shared" if team else scope or "project", Path(place.checkout))
+    checkout = Path(place.checkout)
+    site = hooks.site("project-shared" if team else scope or hooks.usual_scope(checkout), checkout)
     hosts = hooks.chosen_hosts(named)
     hooks.check(hosts, site)
 
     say(("frictionloop will add its hooks and skills", "bold"), f" {_REACH[site.scope]}.")
     for host in hosts:
-        say(f"  {TITLES[host]:<12} {installers()[host].settings_file(site)}")
+        absent = "" if installers()[host].present() else "  (not found on this machine yet)"
+        say(f"  {TITLES[host]:<12} {installers()[host].settings_file(site)}", (absent, "warn"))
+    if site.scope != "user" and not (checkout / ".git").exists():
+        say((f"{checkout} is not a git repository. Is it the folder that you start your agent in?", "warn"))
     say(f"It stores, in {data_home()} and with secrets redacted:")
     say("  - short quotes of your corrections, with the action that each answered")
     say("  - an outline of your agents' commands and edited paths, from their history too")
-    say("Nothing leaves this machine unless you ask. ", ("fl disable", "code"), " opts a project out.")
+    say("Nothing leaves this machine unless you ask. `fl disable` opts a project out.")
     if not agree("Go ahead?", yes, default=True):
         raise FrictionError("Nothing was changed." + ("" if has_terminal() else " Add --yes to go ahead."))
     say()
 
     launcher.install()
     if team:
-        _set_up_team(hosts, site.checkout, pr)
+        _set_up_team(hosts, checkout, pr)
+        installed = [hooks.Installed(host, installers()[host].settings_file(site), True) for host in hosts]
     else:
-        for done in hooks.install(hosts, site):
-            say(f"{TITLES[done.host]}: hooks {'added' if done.changed else 'already in place'}.")
-            if done.skipped_skills:
-                say(f"  You have skills of your own called {', '.join(done.skipped_skills)}, so ours were left out.")
+        installed = _set_up(hosts, site)
     _backfill(place, yes)
-    _self_test(hosts, site.checkout)
+    _self_test(hosts, checkout)
+    for done in installed:
+        for todo in hooks.left_to_do(done, site):
+            say((f"{TITLES[done.host]}: {todo}", "warn"))
+    say()
+    say_next(("fl", "what keeps going wrong"), ("fl doctor", "are the hooks firing?"))
 
 
 @click.command()
 @_host_option
 @click.option("--scope", type=click.Choice(SCOPES), help="This scope only.")
+@click.option("--all-projects", is_flag=True, help="Your own hooks in every other project too.")
 @click.option("--yes", "-y", is_flag=True, hidden=True, expose_value=False)
-def uninstall(named: tuple[str, ...], scope: Scope | None) -> None:
+def uninstall(named: tuple[str, ...], scope: Scope | None, all_projects: bool) -> None:
     """Remove our hooks and skills, from this project and your own settings. Your data stays."""
     from frictionloop.onboard import team
 
     checkout = Path(locate(Path.cwd()).checkout)
     removed = hooks.uninstall(named, [scope] if scope else SCOPES, checkout)
-    for each in removed:
-        say(f"{TITLES[each.host]}: removed our hooks from {each.file}.")
     if removed:
         team.take_down(checkout)
-    else:
+    for other in hooks.other_checkouts(checkout) if all_projects else ():
+        removed += hooks.uninstall(named, ["project"], other)
+    for each in removed:
+        say(f"{TITLES[each.host]}: removed our hooks from {each.file}.")
+    if not removed:
         say("There were no hooks of ours to remove here.")
-    say(f"Your data is still in {data_home()}. ", ("fl forget --all", "code"), " deletes it.")
+    if not (named or scope) and (others := hooks.other_checkouts(checkout)):
+        say(f"Hooks remain in {', '.join(map(str, others))}. `fl uninstall --all-projects` removes them.")
+    say(f"Your data is still in {data_home()}. `fl forget --all` deletes it.")
+
+
+def _set_up(hosts: list[str], site: Site) -> list[hooks.Installed]:
+    installed = hooks.install(hosts, site)
+    for done in installed:
+        say(f"{TITLES[done.host]}: hooks {'added' if done.changed else 'already in place'}.")
+        if done.skipped_skills:
+            say(f"  You have skills of your own called {', '.join(done.skipped_skills)}, so ours were left out.")
+        if site.scope == "project" and hooks.shows_in_git(done.file, site.checkout):
+            name = done.file.relative_to(site.checkout).as_posix()
+            say(f"  Do not commit {name}: it now names a folder of yours. `fl init --team` writes hooks to share.")
+    return installed
 
 
 def _set_up_team(hosts: list[str], checkout: Path, pr: bool) -> None:
@@ -111,12 +135,12 @@ def _backfill(place: Place, yes: bool) -> None:
         known = counted(sum(report.conversations.values()), "conversation")
         say(f"History: {known} read, with {counted(report.new_events, 'new event')}.")
         if capture.is_disabled(store, place.project):
-            say(("Capture is disabled here. ", "warn"), ("fl enable", "code"), " switches it on.")
+            say(("Capture is disabled here. `fl enable` switches it on.", "warn"))
         for tool in importers.found(store):
             if not yes and agree(f"Import your data from {tool}?", yes=False, default=True):
                 say(importers.take(store, tool).summary())
             else:
-                say(f"Found data from {tool}: ", (f"fl import {tool}", "code"), " brings it in.")
+                say(f"Found data from {tool}: `fl import {tool}` brings it in.")
 
 
 def _self_test(hosts: list[str], checkout: Path) -> None:
@@ -127,8 +151,3 @@ def _self_test(hosts: list[str], checkout: Path) -> None:
         if result.state != "ok":
             raise FrictionError(f"{TITLES[host]}: {result.detail}. `fl doctor` says more.")
         say(("Self-test passed", "good"), f" for {TITLES[host]}: {result.detail}.")
-    for host in hosts:
-        if todo := installers()[host].AFTER_INSTALL:
-            say((f"{TITLES[host]}: {todo}", "warn"))
-    say()
-    say("Next:  ", ("fl", "code"), "  what keeps going wrong      ", ("fl doctor", "code"), "  are the hooks firing?")

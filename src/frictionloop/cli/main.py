@@ -42,6 +42,7 @@ SECTIONS = {
     },
 }
 _MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}
+_Resolved = tuple[str | None, click.Command | None, list[str]]
 
 
 class _LazyGroup(click.Group):
@@ -53,6 +54,15 @@ class _LazyGroup(click.Group):
             return None
         members = vars(import_module(f"frictionloop.cli.{_MODULES[cmd_name]}")).values()
         return next(each for each in members if isinstance(each, click.Command) and each.name == cmd_name)
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> _Resolved:
+        if args[0] not in _MODULES and not args[0].startswith("-") and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            # click suggests only commands that are loaded.
+            close = get_close_matches(args[0], [*_MODULES, "--help", "--version"], n=1)
+            ctx.fail(f"No such command {args[0]!r}." + (f" Did you mean `fl {close[0]}`?" if close else ""))
+        return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, names in SECTIONS.items():
@@ -74,6 +84,9 @@ def fl(context: click.Context, as_json: bool, project: str | None, all_projects:
 
     With no command: read your agents' history and show what recurs. Nothing leaves this machine.
     """
+    if context.invoked_subcommand and (as_json or project or all_projects):
+        option = "--json" if as_json else "--project DIR" if project else "--all-projects"
+        raise UsageError(f"Put options after the command, as in `fl {context.invoked_subcommand} {option}`.")
     if context.invoked_subcommand not in ("detect", "completion"):
         from frictionloop.live.worker import settle
 

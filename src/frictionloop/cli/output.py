@@ -34,6 +34,12 @@ def say(*pieces: Piece, err: bool = False) -> None:
     click.echo(line, err=err)
 
 
+def say_next(*steps: tuple[str, str]) -> None:
+    """The last line of a command: what to run next, and what for."""
+    pieces: list[Piece] = [piece for command, why in steps for piece in (" " * 8, (command, "code"), f"   {why}")]
+    say("Next:  ", *pieces[1:])
+
+
 def warn(message: str) -> None:
     say(message, err=True)
 

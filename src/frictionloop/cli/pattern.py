@@ -5,7 +5,7 @@ import click
 from frictionloop import themes
 from frictionloop.cli.options import days_option, json_option, scope_options
 from frictionloop.cli.output import print_json, say
-from frictionloop.cli.views import show_hidden, show_themes, theme_json
+from frictionloop.cli.views import NOTHING_READ, show_hidden, show_themes, theme_json
 from frictionloop.phrasing import counted
 from frictionloop.projects import known_projects, scope
 from frictionloop.store import Store
@@ -28,5 +28,5 @@ def pattern(days: int, limit: int, project: str | None, all_projects: bool, as_j
         elif known_projects(store):
             say(f"Nothing came up in more than one conversation in the last {counted(days, 'day')}.")
         else:
-            say("Nothing has been read yet. Run `fl` first.")
+            say(NOTHING_READ)
         show_hidden(themes.older_than(store, chosen, days), "theme", days, "fl pattern")

@@ -4,7 +4,7 @@ import click
 
 from frictionloop.cli.options import days_option, json_option, scope_options
 from frictionloop.cli.output import print_json, say, warn
-from frictionloop.cli.views import event_json, show_events, show_hidden
+from frictionloop.cli.views import NOTHING_READ, event_json, show_events, show_hidden
 from frictionloop.model import HISTORY_KINDS, LOGGED_KINDS
 from frictionloop.phrasing import counted
 from frictionloop.projects import known_projects, scope
@@ -38,7 +38,7 @@ def recent(
         elif known_projects(store):
             say(f"No events in the last {counted(days, 'day')}.")
         else:
-            say("Nothing has been read yet. Run `fl` first.")
+            say(NOTHING_READ)
     if found.beyond_limit and not limit:
         warn(f"{found.beyond_limit:,} more not shown: give a higher --limit.")
     show_hidden(found.older, "event", days, "fl recent")

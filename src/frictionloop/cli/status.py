@@ -4,7 +4,7 @@ import click
 
 from frictionloop.cli.options import json_option, scope_options
 from frictionloop.cli.output import print_json, say, table
-from frictionloop.cli.views import by_host
+from frictionloop.cli.views import NOTHING_READ, by_host
 from frictionloop.llm.usage import describe
 from frictionloop.phrasing import counted
 from frictionloop.projects import scope
@@ -37,4 +37,4 @@ def status_command(project: str | None, all_projects: bool, as_json: bool) -> No
         rows = [[f"{p.conversations:,}", f"{p.events:,}", f"{p.pending:,}", p.project] for p in totals.projects]
         table(["conversations", "events", "pending", "project"], rows)
     else:
-        say("Nothing has been read yet. Run `fl` first.")
+        say(NOTHING_READ)

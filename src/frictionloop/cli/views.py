@@ -7,6 +7,7 @@ from frictionloop.hosts import TITLES
 from frictionloop.model import Event, Theme
 from frictionloop.phrasing import counted, day, iso, project_name
 
+NOTHING_READ = "No conversation has been read yet. `fl` looks for them, and says where it looked."
 _QUOTES = 3
 
 
@@ -79,7 +80,7 @@ def show_spanning(spans: list[list[Theme]]) -> None:
         return
     say(("In several projects, so perhaps a rule for all of them", "bold"))
     for span in spans:
-        names = ", ".join(project_name(theme.project) for theme in span)
+        names = ", ".join(map(project_name, dict.fromkeys(theme.project for theme in span)))
         _headline(sum(theme.sessions for theme in span), (fit(span[0].rule, screen_width() - 8), ""))
         _detail(f"in {names}", "dim")
     say()

@@ -109,7 +109,7 @@ def _review(store: Store, projects: list[str], options: Options, finish: Finish)
         print_json([draft for some in found.values() for draft in some])
         return
     if not found:
-        finish.nothing("Nothing to review: no friction has come up in two conversations, and none is confirmed.")
+        finish.nothing("Nothing to review: no new friction has come up in two conversations, or been confirmed.")
     for project, some in found.items():
         if not os.path.isdir(project) or not (options.yes or has_terminal()):
             _only_list(project, some, options)

@@ -49,7 +49,10 @@ def install(site: Site) -> bool:
         if site.scope == "project-shared":
             return site.command("claude-code")
         # If the data folder has gone, say so once a conversation rather than at every step.
-        otherwise = f"echo {shlex.quote(_MISSING)}" if event == "SessionStart" else "true"
+        # A file in its place is nobody's way of leaving, so that is worth saying at a prompt too.
+        tell = f"echo {shlex.quote(_MISSING)}"
+        folder = shlex.quote(site.launcher.parent.as_posix())
+        otherwise = {"SessionStart": tell, "UserPromptSubmit": f"test ! -f {folder} || {tell}"}.get(event, "true")
         return f"{site.command('claude-code')} || {otherwise}"
 
     return add_hooks(SettingsFile(settings_file(site)), entries(command_at))

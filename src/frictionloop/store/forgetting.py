@@ -7,13 +7,22 @@ from frictionloop.store.database import Store
 
 # Approved rules are the person's own work and live in their documents; opt-outs must outlast what they cover.
 _KEPT = {"rules", "exclusions", "forgotten_events", "folders", "digests", "pauses"}
+_HOOK_LAG_SECONDS = 5
 
 
 def delete_event(store: Store, event_id: str, project: str) -> None:
     with store.transaction():
         store.write("INSERT OR IGNORE INTO forgotten_events VALUES (?)", event_id)
         # A theme's title and draft may hold the event's words, and so may a scan's memory of its conversation.
-        store.write("DELETE FROM themes WHERE id = (SELECT theme_id FROM events WHERE id = ?)", event_id)
+        theme_id = store.value("SELECT theme_id FROM events WHERE id = ?", event_id)
+        store.write("DELETE FROM themes WHERE id = ?", theme_id)
+        store.write("DELETE FROM theme_advice WHERE theme_id = ?", theme_id)
+        # The theme's other events are grouped afresh.
+        store.write("DELETE FROM judged WHERE event_id IN (SELECT id FROM events WHERE theme_id = ?)", theme_id)
+        # A transcript that has not been read yet holds a hook's event under another id.
+        for heard in events.select(store, "id = ? AND origin = 'hook'", event_id):
+            moment = (heard.time - _HOOK_LAG_SECONDS, heard.time + _HOOK_LAG_SECONDS)
+            exclusions.exclude(store, exclusions.Span(project, heard.session, *moment), "forgotten")
         store.write("DELETE FROM sources WHERE path IN (SELECT path FROM source_projects WHERE project = ?)", project)
         for table in store.tables_with("event_id"):
             store.write(f"DELETE FROM {table} WHERE event_id = ?", event_id)

@@ -5,10 +5,14 @@ import os
 import random
 import sys
 import time
+from unittest.mock import patch
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.json import Decoder
 
-from frictionloop.hosts import part
+from frictionloop.hosts import lines, part
 from frictionloop.live import trouble
 from frictionloop.scan import scan
 from tests.hard import mutation
@@ -46,8 +50,8 @@ def test_an_odd_value_in_every_record_leaves_the_listings_whole(home, repo, stor
         said(repo, CORRECTION, CORRECTION)
         stumbled(repo, times=2)
         for path in set(home.glob(".claude/projects/*/*")) - before:
-            lines = path.read_bytes().splitlines()
-            path.write_bytes(b"".join(mutation.everywhere(line, names, value) + b"\n" for line in lines))
+            records = path.read_bytes().splitlines()
+            path.write_bytes(b"".join(mutation.everywhere(line, names, value) + b"\n" for line in records))
     said(repo, "no, stop adding emojis to commit messages")
     assert scan(store).unreadable == []
     assert "stop adding emojis" in run("recent", "--json")
@@ -103,3 +107,11 @@ def test_the_installed_hook_and_its_worker_get_through_odd_values(host, repo, ro
     assert send(host, payload(host, "shell", "pip install x", repo)).keys() >= HOOKS[host].denied.keys()
     assert "prices are always in cents" in run("recent", "--json")
     assert trouble.last_error("ERROR") == ""
+
+
+@given(st.lists(st.text('ab \\"\né😀u0', min_size=20), max_size=3), st.booleans())
+def test_cutting_the_middle_out_of_huge_strings_leaves_json(texts, escaped):
+    texts = [text * 9 for text in texts]
+    with patch.multiple(lines, _HUGE=0, _KEPT_END=30):
+        read = lines.decode(json.dumps(texts, ensure_ascii=escaped).encode(), Decoder(list[str]))
+    assert [(text[:2], text[-1:]) for text in read] == [(text[:2], text[-1:]) for text in texts]

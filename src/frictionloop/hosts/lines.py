@@ -1,6 +1,7 @@
 """Streaming JSON lines from a bookmark, in bounded memory."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -19,6 +20,8 @@ T = TypeVar("T")
 LINE_LIMIT = 64 * 1024 * 1024
 _BUFFER = 512 * 1024
 _FINGERPRINT_BYTES = 4096
+_HUGE = 16 * 1024 * 1024
+_KEPT_END = 64 * 1024
 
 
 def records(path: Path, bookmark: Bookmark, decoder: Decoder[T]) -> Iterator[T]:
@@ -94,6 +97,8 @@ def _skip_line(file: IO[bytes]) -> int:
 
 def decode(data: bytes | msgspec.Raw, decoder: Decoder[T]) -> T | None:
     """One JSON document, or None when it is not of the decoder's shape."""
+    if len(data) > _HUGE:
+        data = _without_middles(memoryview(data))
     try:
         return decoder.decode(data)
     except (msgspec.ValidationError, RecursionError):
@@ -106,6 +111,21 @@ def decode(data: bytes | msgspec.Raw, decoder: Decoder[T]) -> T | None:
         return decoder.decode(json.dumps(value, ensure_ascii=False).encode("utf-8", "replace"))
     except (ValueError, RecursionError):
         return None
+
+
+def _without_middles(data: memoryview) -> bytes:
+    """The document with both ends of each long string. Decoded whole, one emoji makes it four times as large."""
+    kept, position = [], 0
+    for string in re.finditer(rb'"(?:[^"\\]++|\\.)*+"?', data):
+        start, end = string.span()
+        if end - start > 4 * _KEPT_END:
+            # Not within an escape, nor within a character's bytes.
+            between = re.compile(rb"(?<!\\)(?=\\)|(?<=[^\\]{6})(?![\x80-\xbf])")
+            head, tail = (between.search(data, at, end - 1) for at in (start + _KEPT_END, end - _KEPT_END))
+            if head and tail:
+                kept.append(data[position : head.start()])
+                position = tail.start()
+    return b"".join([*kept, data[position:]])
 
 
 def seconds(timestamp: str | None) -> float:

@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from frictionloop.kernel.hook_call import Tool
     from frictionloop.live.hook import Hook
 
+_WORTH_SEARCHING = 1 << 20  # characters. The search makes several copies, so a larger edit goes to every check
+
 
 def respond(hook: "Hook") -> None:
     call, index = hook.call, hook.part("guard")
@@ -35,7 +37,9 @@ def _concerned(hook: "Hook", tool: "Tool", index: "dict[str, Any]") -> list[int]
         return found if found and tool.outcome == "ok" else []
     folder = hook.call.cwd.removeprefix(hook.checkout)
     found = concerned(index.get("shell", ()), f"{tool.command} {folder}") if tool.kind == "shell" else []
-    if tool.changes:
+    if sum([len(change.new) for change in tool.changes]) > _WORTH_SEARCHING:
+        found = list(dict.fromkeys(found + [number for number, _ in index.get("edit", ())]))
+    elif tool.changes:
         written = " ".join([f"{change.path} {change.new}" for change in tool.changes])
         found += [each for each in concerned(index.get("edit", ()), f"{folder} {written}") if each not in found]
     return found

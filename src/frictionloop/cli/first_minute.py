@@ -38,8 +38,12 @@ def scan_and_report(project: str | None, all_projects: bool, as_json: bool) -> N
 
 
 def _report(store: Store, project: str | None) -> None:
+    spans = themes.spanning(store, _IN_EACH_OF_MANY) if project is None else []
     if project is None:
+        # What is listed for several projects at the end need not be repeated where it was rare.
+        rare = {theme.id for span in spans for theme in span if len(span) > 3 and theme.sessions < 5}
         found = {each: themes.headlines(store, each, _IN_EACH_OF_MANY) for each in known_projects(store)}
+        found = {each: [theme for theme in shown if theme.id not in rare] for each, shown in found.items()}
     else:
         found = {project: themes.headlines(store, project, _IN_ONE_PROJECT)}
     # The project worked on last comes last, next to the prompt.
@@ -47,7 +51,6 @@ def _report(store: Store, project: str | None) -> None:
     show_themes([theme for shown in active[-_PROJECTS:] for theme in shown])
     if len(active) > _PROJECTS:
         say(f"{counted(len(active) - _PROJECTS, 'earlier project')} not shown: fl --project NAME\n")
-    spans = themes.spanning(store, _IN_EACH_OF_MANY) if project is None else []
     show_spanning(spans)
     if not active and not spans:
         where = f" in {project_name(project)}" if project else ""

@@ -1,7 +1,5 @@
 """Events, themes and scans as the history commands show them, in words and in JSON."""
 
-from collections import Counter
-
 from frictionloop.cli.output import Piece, fit, say, screen_width, table, warn
 from frictionloop.hosts import TITLES
 from frictionloop.model import Event, Theme
@@ -97,7 +95,7 @@ def _show_theme(theme: Theme) -> None:
         worked = f"; what worked next: {theme.fix}" if theme.fix else ""
         _headline(theme.sessions, (fit(theme.title, room), "code"), f"   {theme.cause}{worked}")
         if not theme.fix and theme.evidence:
-            _detail(Counter(event.reply for event in theme.evidence).most_common(1)[0][0], "dim")
+            _detail("as in: " + min((event.quote for event in theme.evidence), key=len), "dim")
     else:
         first, *others = _quotes(theme)
         _headline(theme.sessions, fit(first, room))

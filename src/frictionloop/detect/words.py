@@ -1,7 +1,5 @@
 """Typed turns, refusals and answered questions, each judged with what came before it and the reply after it."""
 
-import re
-
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -11,6 +9,7 @@ from frictionloop.detect.undone import asks_for_undo
 from frictionloop.hosts import OWN_TEXT_MARK
 from frictionloop.kernel.scoring import judge
 from frictionloop.kernel.typed_text import typed_text
+from frictionloop.kernel.verdicts import split_verdict
 from frictionloop.model import Action, Event, Reply, Result, Turn
 from frictionloop.phrasing import clipped, ending
 
@@ -18,7 +17,6 @@ from frictionloop.phrasing import clipped, ending
 _CONTEXT_CHARS = 300
 _CONTEXT_TOOLS = 6
 _TURN_CHARS = 4000
-_VERDICT = re.compile(r"\s*fl:(?:y|n|i|yes|no|ignore)(?:\s+|$)", re.IGNORECASE)
 
 
 class OpenTurn(Struct):
@@ -74,8 +72,7 @@ class Exchange(Struct):
         findings.add(findings.event(result.id, result.time, **fields))
 
     def typed(self, turn: Turn, findings: Findings) -> None:
-        if verdict := _VERDICT.match(turn.text):
-            turn.text = turn.text[verdict.end() :]
+        turn.text = split_verdict(turn.text)[1]
         if not turn.text or turn.text.startswith(OWN_TEXT_MARK):
             return
         if turn.via == "answer":

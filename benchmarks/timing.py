@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 BARE = "bare interpreter"
+WARM_UPS = 2  # rounds that only fill the caches
 
 
 class Job(NamedTuple):
@@ -19,6 +20,7 @@ class Job(NamedTuple):
     stdin: bytes | Callable[[], bytes] = b""  # a function gives each run its own
     target: float | None = None  # as a multiple of the bare interpreter
     after: Callable[[], object] | None = None  # not timed; to let background work end, say
+    before: Callable[[], object] | None = None  # not timed
 
 
 @contextmanager
@@ -40,18 +42,20 @@ def throwaway_home() -> Iterator[Path]:
 
 
 def medians(jobs: Mapping[str, Job], runs: int = 60) -> dict[str, float]:
-    """Seconds for each job and for BARE. The first two rounds only warm the caches."""
+    """Seconds for each job and for BARE."""
     jobs = {BARE: Job([sys.executable, "-I", "-S", "-c", "pass"]), **jobs}
     seconds: dict[str, list[float]] = {name: [] for name in jobs}
-    for _ in range(runs + 2):
+    for _ in range(WARM_UPS + runs):
         for name, job in jobs.items():
+            if job.before:
+                job.before()
             stdin = job.stdin() if callable(job.stdin) else job.stdin
             started = time.perf_counter()
             _run(job.command, stdin)
             seconds[name].append(time.perf_counter() - started)
             if job.after:
                 job.after()
-    return {name: statistics.median(each[2:]) for name, each in seconds.items()}
+    return {name: statistics.median(each[WARM_UPS:]) for name, each in seconds.items()}
 
 
 def _run(command: Sequence[str | Path], stdin: bytes) -> None:

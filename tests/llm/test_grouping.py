@@ -1,11 +1,14 @@
 import json
 import time
+from pathlib import Path
 
 import pytest
 
 from frictionloop import themes
 from frictionloop.config import load_config
 from frictionloop.errors import FrictionError
+from frictionloop.kernel import locks
+from frictionloop.kernel.hook_files import live_path
 from frictionloop.live import launcher
 from frictionloop.llm import backends, background, grouping
 from frictionloop.llm.usage import describe, usage
@@ -14,7 +17,7 @@ from frictionloop.scan import scan
 from frictionloop.store import events, exclusions
 from tests.live.support import Session, settle
 from tests.llm.support import UV, StubAgent, configure, said
-from tests.support import Transcript, event
+from tests.support import Transcript, event, wait_for
 
 
 def step(store, repo):
@@ -164,7 +167,6 @@ def test_a_hook_makes_no_call_and_its_worker_only_when_asked_to(store, repo, tur
     session.say("no, use uv, not pip")
     session.fire("SessionEnd", reason="other")
     settle()
-    deadline = time.monotonic() + (30 if turned_on else 1)
-    while not stub.calls and time.monotonic() < deadline:
-        time.sleep(0.05)
+    wait_for(Path(live_path("chores")).exists)  # they have begun, and hold their lock until they are done
+    locks.release(locks.acquire("chores", 60))
     assert len(stub.calls) == turned_on

@@ -17,13 +17,14 @@ Cuts = list[dict[str, float]]  # Without the reply, then with it.
 
 # For each head: the inverse penalty, and what a made-up turn weighs against a real one. Chosen by cross-validation.
 SETTINGS = {
-    "live": (0.6, 1.0),
-    "with reply": (0.6, 0.7),
+    "live": (0.5, 1.0),
+    "with reply": (0.5, 0.7),
     "durable": (0.06, 1.5),
     "failure": (1.0, 1.0),
     "preference": (2.0, 1.0),
     "irritated": (2.0, 1.0),
 }
+HEATED_WEIGHT = 2.0  # A curt or irritated turn is the surest example of friction.
 _PRIOR_TURNS = 2
 _MARSHAL_VERSION = 2  # Later ones record object identity, so that equal models could give different bytes.
 
@@ -40,6 +41,7 @@ def fit(examples: Sequence[Example], design: Design, chosen: np.ndarray) -> Fitt
     kinds = np.array([example.kind for example in examples])
     friction = kinds != "none"
     made_up = np.array([not example.owner for example in examples])
+    heated = np.array([example.level > 0 for example in examples])
     tasks = {
         "live": (chosen, friction),
         "with reply": (chosen, friction),
@@ -54,8 +56,9 @@ def fit(examples: Sequence[Example], design: Design, chosen: np.ndarray) -> Fitt
         freedom, made_up_weight = SETTINGS[head]
         matrix = (design.with_reply if HEADS.index(head) in REPLY_HEADS else design.message)[rows]
         scales = _tellingness(matrix, truth[rows])
+        emphasis = np.where(made_up, made_up_weight, 1.0) * np.where(heated & (truth is friction), HEATED_WEIGHT, 1.0)
         regression = LogisticRegression(C=freedom, solver="liblinear", intercept_scaling=5, random_state=0)
-        regression.fit(matrix @ sparse.diags(scales), truth[rows], np.where(made_up[rows], made_up_weight, 1.0))
+        regression.fit(matrix @ sparse.diags(scales), truth[rows], emphasis[rows])
         weights.append(regression.coef_[0] * scales * design.scales)
         biases.append(round(float(regression.intercept_[0]), 4))
     return Fitted(design.columns, np.array(weights).T, biases)

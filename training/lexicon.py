@@ -9,6 +9,7 @@ from zlib import crc32
 
 from frictionloop.kernel import cues
 from frictionloop.kernel.features import tokens
+from training.practices import telling_phrases
 
 _SECTIONS = {
     "said": cues.SAID,
@@ -40,6 +41,7 @@ def compile_cues() -> CueTable:
 
 def _groups_by_phrase() -> dict[int, set[str]]:
     sections = tomllib.loads(Path(__file__).with_name("cues.toml").read_text(encoding="utf-8"))
+    sections["said"]["practice"] = "|".join(telling_phrases())
     found: dict[int, set[str]] = defaultdict(set)
     for section, groups in sections.items():
         for group, phrases in groups.items():

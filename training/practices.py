@@ -3,7 +3,9 @@
 import re
 import tomllib
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from frictionloop.kernel.features import words
 from frictionloop.themes.knowledge import Catalogue, Pattern, Practice
@@ -12,8 +14,7 @@ _UNINFLECTED = frozenset(["not", "the", "you", "new", "our", "own", "any", "all"
 
 
 def compile_practices() -> Catalogue:
-    written = tomllib.loads(Path(__file__).with_name("practices.toml").read_text(encoding="utf-8"))
-    named = written.pop("words")
+    written, named = _read()
     lists: dict[str, int] = {}
     patterns = defaultdict(list)
     for name, practice in written.items():
@@ -26,15 +27,34 @@ def compile_practices() -> Catalogue:
     return Catalogue(practices, _phrases(lists), dict(patterns))
 
 
+def telling_phrases() -> Iterator[str]:
+    """The phrases that name a practice by themselves, and seldom occur in ordinary work. They are cues as well."""
+    for practice in _read()[0].values():
+        for line in practice["said"].strip().splitlines():
+            if not practice.get("routine") and not re.search(r" [>+] ", line):
+                for phrase in line.split("|"):
+                    yield from _variants(phrase.split())
+
+
+def _read() -> tuple[dict[str, Any], dict[str, str]]:
+    """The practices, and the named lists of words."""
+    written = tomllib.loads(Path(__file__).with_name("practices.toml").read_text(encoding="utf-8"))
+    return written, written.pop("words")
+
+
+def _variants(said: list[str]) -> list[str]:
+    inflected = [[form, *said[1:]] for form in _forms(said[0])] + [[*said[:-1], form] for form in _forms(said[-1])]
+    return sorted(set(map(" ".join, inflected)))
+
+
 def _phrases(lists: dict[str, int]) -> dict[str, tuple[int, ...]]:
     holders: dict[str, set[int]] = defaultdict(set)
     for phrases, number in lists.items():
         for said in map(words, phrases.split("|")):
-            variants = [[form, *said[1:]] for form in _forms(said[0])] + [[*said[:-1], f] for f in _forms(said[-1])]
-            for variant in variants:
-                holders[" ".join(variant)].add(number)
-                for length in range(1, len(variant)):
-                    holders.setdefault(" ".join(variant[:length]), set())
+            for variant in _variants(said):
+                holders[variant].add(number)
+                while variant := variant.rpartition(" ")[0]:
+                    holders.setdefault(variant, set())
     return {phrase: tuple(sorted(numbers)) for phrase, numbers in sorted(holders.items())}
 
 

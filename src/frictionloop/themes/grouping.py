@@ -17,8 +17,8 @@ from frictionloop.themes.messages import Message
 from frictionloop.themes.subject import opposed
 
 # Chosen by cross-validation.
-_SHOWN_FROM = 0.06  # a weaker group is noise
-_PRACTICE_ODDS = 2.0  # a practice names its subject, and so goes before a word that its messages happen to share
+_SHOWN_FROM = 0.08  # a weaker group is noise
+_PRACTICE_ODDS = 3.0  # a practice names its subject, and so goes before a word that its messages happen to share
 _EVERYDAY = 0.5  # a term that is used more widely connects nothing by itself
 _LIKENESS_WEIGHT = 2.0
 _SEEDS = 6
@@ -87,12 +87,14 @@ class Grouping:
             offer(proposal)
         while queue:
             weakness, subject, proposal = heapq.heappop(queue)
-            if self._taken.isdisjoint(proposal.members):
+            if proposal == self._proposal(subject):
                 members = self._completed(proposal)
                 self._taken.update(members)
-                yield _group(members, subject, -weakness)
-                # The subject has its group. Only the opposite instruction may make another.
-                self._mentions[subject] = [m for m in self._free(subject) if _opposed(m.message, members[0])]
+                made = _group(members, subject, -weakness)
+                yield made
+                # These subjects have their group. Only the opposite instruction may make another.
+                for settled in made.subject & self._mentions.keys():
+                    self._mentions[settled] = [m for m in self._free(settled) if _opposed(m.message, members[0])]
             offer(self._proposal(subject))
         for message in self._messages:
             if message not in self._taken:
@@ -165,6 +167,8 @@ class Grouping:
 
         def belongs(about: float, message: Message) -> bool:
             if message.event.decision or (proposal.subject[0] == "#" and about >= _PLAINLY_ABOUT):
+                return True
+            if any(len(seed.terms) > 1 and seed.terms <= message.terms for seed in core):
                 return True
             return any(self._likeness(message, seed) >= _PLAINLY_ALIKE for seed in core[:2])
 

@@ -60,6 +60,11 @@ def terms_of(said: Iterable[str]) -> set[str]:
     return set(filter(None, map(_stem, said)))
 
 
+def stems(text: str) -> list[str]:
+    """In order, with "" for each word that carries no subject."""
+    return list(map(_stem, words(text)))
+
+
 def without_addresses(text: str) -> str:
     """Without links, attachments and the folders of long paths, which unrelated messages share."""
     return _ADDRESS.sub(" , ", text) if "/" in text or "[" in text else text

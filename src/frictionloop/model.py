@@ -103,7 +103,7 @@ class Conversation(Struct):
     subagent: bool = False
 
 
-class Event(Struct, kw_only=True, gc=False):
+class Event(Struct, gc=False):
     """One piece of friction."""
 
     id: str

@@ -2,6 +2,7 @@
 
 import click
 
+from frictionloop import themes
 from frictionloop.cli.options import json_option, scope_options
 from frictionloop.cli.output import fit, has_terminal, print_json, say, screen_width, warn
 from frictionloop.cli.views import event_json, show_events
@@ -63,14 +64,14 @@ def confirm(
             event = events.find(store, event_id)
             events.set_verdict(store, [event.id], WORDS[answer])
             say(f"{_DONE[WORDS[answer]]} {event.id[:8]}: {fit(event.quote, screen_width() - 22)}")
-            return
-        waiting = events.pending(store, scope(store, project, all_projects))
-        if interactive:
-            _one_by_one(store, waiting)
+        elif interactive:
+            _one_by_one(store, events.pending(store, scope(store, project, all_projects)))
         else:
+            waiting = events.pending(store, scope(store, project, all_projects))
             verdict: Verdict = "yes" if all_yes else "no"
             events.set_verdict(store, [event.id for event in waiting], verdict)
             say(f"{_DONE[verdict]} {counted(len(waiting), 'event')}.")
+        themes.refresh(store)
 
 
 def _one_by_one(store: Store, waiting: list[Event]) -> None:

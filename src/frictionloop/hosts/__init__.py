@@ -23,6 +23,8 @@ OWN_CALL_VARIABLE = "FRICTIONLOOP_OWN_CALL"
 # Starts any text of ours that a host stores as if the person had typed it.
 OWN_TEXT_MARK = "[frictionloop]"
 
+_PARTS: "dict[str, dict[str, Any]]" = {}
+
 
 def part(host: str, name: str) -> "Any":
     """One module of an adapter, such as its "reader" or "codec"; None when the host has no such part."""
@@ -37,4 +39,6 @@ def part(host: str, name: str) -> "Any":
 
 def parts(name: str) -> "dict[str, Any]":
     """That module of every adapter that has one, by host."""
-    return {host: module for host in TITLES if (module := part(host, name))}
+    if name not in _PARTS:  # looking for a module that is not there is slow
+        _PARTS[name] = {host: module for host in TITLES if (module := part(host, name))}
+    return _PARTS[name]

@@ -28,8 +28,7 @@ SAME_MESSAGE_SECONDS = 300
 def select(store: Store, where: str = "1", *values: Value, limit: int | None = None) -> list[Event]:
     """Events that meet an SQL condition, newest first."""
     query = f"SELECT {', '.join(FIELDS)} FROM events WHERE {where} ORDER BY time DESC LIMIT ?"
-    rows = store.rows(query, *values, -1 if limit is None else limit)
-    return [Event(**dict(zip(FIELDS, row, strict=True))) for row in rows]
+    return [Event(*row) for row in store.rows(query, *values, -1 if limit is None else limit)]
 
 
 class Recent(NamedTuple):
@@ -87,7 +86,7 @@ def add(store: Store, events: Iterable[Event]) -> int:
                     set_verdict(store, [twin.id], event.verdict)
             elif store.write(f"{INSERT} ON CONFLICT DO NOTHING", *astuple(event)):
                 added += 1
-                mark_stale(store, [event.project])
+                mark_stale(store, [event.project], wholly=False)
     return added
 
 
@@ -110,10 +109,10 @@ def same_message(store: Store, event: Event, where: str) -> Event | None:
 
 def set_verdict(store: Store, ids: Sequence[str], verdict: Verdict | None) -> None:
     with store.transaction():
-        store.write_many("UPDATE events SET verdict = ? WHERE id = ?", [(verdict, id) for id in ids])
-        mark_stale(
-            store, {project for id in ids for project in store.column("SELECT project FROM events WHERE id = ?", id)}
-        )
+        statement = "UPDATE events SET verdict = ?, grouping = 'changed' WHERE id = ?"
+        store.write_many(statement, [(verdict, id) for id in ids])
+        projects = {project for id in ids for project in store.column("SELECT project FROM events WHERE id = ?", id)}
+        mark_stale(store, projects, wholly=False)
 
 
 def decide(store: Store, ids: Sequence[str], decision: Literal["adopted", "rejected"], rule_id: str | None) -> None:
@@ -128,6 +127,8 @@ def take_back_rejection(store: Store, theme_id: str) -> None:
     store.write("UPDATE events SET decision = NULL WHERE decision = 'rejected' AND ? IN (theme_id, id)", theme_id)
 
 
-def mark_stale(store: Store, projects: Iterable[str]) -> None:
-    statement = "INSERT INTO stale_themes (project) VALUES (?) ON CONFLICT DO UPDATE SET version = version + 1"
-    store.write_many(statement, [(project,) for project in projects])
+def mark_stale(store: Store, projects: Iterable[str], wholly: bool = True) -> None:
+    """Their themes are out of date: `wholly`, or only as far as new and revised events go."""
+    statement = """INSERT INTO stale_themes (project, wholly) VALUES (?, ?)
+                   ON CONFLICT DO UPDATE SET version = version + 1, wholly = max(wholly, excluded.wholly)"""
+    store.write_many(statement, [(project, wholly) for project in projects])

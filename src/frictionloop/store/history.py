@@ -98,13 +98,14 @@ def _save_turns_and_events(store: Store, batch: Batch) -> None:
         Cleared([(row[0], row[2]) for row in batch.turns.rows if row[0] not in found]),
     )
     changed = store.write_many(
-        f"""{events.INSERT} ON CONFLICT DO UPDATE SET {_from_new_row(*_REVISED)}, fix = max(fix, excluded.fix)
+        f"""{events.INSERT} ON CONFLICT DO UPDATE
+            SET {_from_new_row(*_REVISED)}, fix = max(fix, excluded.fix), grouping = 'changed'
             WHERE session = excluded.session""",
         batch.events,
     )
     merged = _merge_twins(store, batch)
     if retracted or changed or merged:
-        events.mark_stale(store, {str(row[2]) for row in batch.conversations.rows})
+        events.mark_stale(store, {str(row[2]) for row in batch.conversations.rows}, wholly=False)
 
 
 def _merge_twins(store: Store, batch: Batch) -> bool:

@@ -1,8 +1,8 @@
-"""The theme cache. Counts, verdicts and decisions are read from the events, so they are never out of date."""
+"""The theme cache. Verdicts and decisions stay with the events, and every grouping counts those anew."""
 
 from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import Struct, json
 from msgspec.structs import astuple
 
 from frictionloop.model import Event, Source, WordedBy
@@ -24,7 +24,7 @@ class Row(Struct):
     subject: str = ""  # the rule's terms, the unwanted ones marked with a minus
 
 
-class Tally(Struct):
+class Tally(Struct, gc=False):
     """A theme's counts within a time window."""
 
     theme_id: str
@@ -36,9 +36,15 @@ class Tally(Struct):
     people: int = 1
 
 
-_INSERT = f"INSERT OR REPLACE INTO themes VALUES ({', '.join('?' * len(Row.__struct_fields__))})"
+_COLUMNS = ", ".join(Row.__struct_fields__)
+_INSERT = f"INSERT OR REPLACE INTO themes ({_COLUMNS}) VALUES ({', '.join('?' * len(Row.__struct_fields__))})"
 _NOT_JUDGED = "id NOT IN (SELECT event_id FROM judged)"
 _NOT_PINNED = "(theme_id ISNULL OR theme_id NOT IN (SELECT id FROM themes WHERE worded_by = 'model'))"
+_DECIDED = "SELECT theme_id FROM events WHERE theme_id NOTNULL AND decision ="
+_MOVE = f"UPDATE events SET theme_id = ? WHERE id = ? AND {_NOT_PINNED}"
+# A project with more events than this is grouped anew only when a tenth of them have changed, or very many at once.
+_LARGE = 1000
+_MOST_PLACED = 300
 
 
 def stale_projects(store: Store) -> list[str]:
@@ -49,23 +55,78 @@ def stale_version(store: Store, project: str) -> int:
     return int(store.value("SELECT version FROM stale_themes WHERE project = ?", project) or 0)
 
 
-def ungrouped_events(store: Store, project: str) -> list[Event]:
+def few_changed(store: Store, project: str) -> list[Event] | None:
+    """The events to place among the themes as they are, or None when the project is to be grouped anew."""
+    size = _size(store, project)
+    if size <= _LARGE or store.value("SELECT wholly FROM stale_themes WHERE project = ?", project):
+        return None
+    if store.value("SELECT count(*) FROM events WHERE project = ? AND grouping NOTNULL", project) > size / 10:
+        return None
+    where = "id IN (SELECT id FROM events WHERE project = ? AND grouping = 'changed')"
+    changed = events.select(store, where, project)
+    return changed if len(changed) <= _MOST_PLACED else None
+
+
+def ungrouped_events(store: Store, project: str, ids: Sequence[str] | None = None) -> list[Event]:
     """What is left for us to group: a model has the last word on the people's words that it has seen."""
-    where = f"project = ? AND {events.NOT_DISMISSED} AND {_NOT_PINNED} AND (signature != '' OR {_NOT_JUDGED})"
-    return events.select(store, where, project)
+    where = f"{events.NOT_DISMISSED} AND {_NOT_PINNED} AND (signature != '' OR {_NOT_JUDGED})"
+    if ids is None:
+        return events.select(store, f"project = ? AND {where}", project)
+    return events.select(store, f"id IN (SELECT value FROM json_each(?)) AND {where}", json.encode(ids).decode())
+
+
+def lower_case_quotes(store: Store, project: str) -> dict[str, str]:
+    """What the person said there, by event, newest first."""
+    query = f"""SELECT id, quote FROM events
+                WHERE project = ? AND source = 'person' AND {events.NOT_DISMISSED} ORDER BY time DESC"""
+    return {id: quote.lower() for id, quote in store.rows(query, project)}
+
+
+def members(store: Store, theme_id: str) -> list[Event]:
+    return events.select(store, f"theme_id = ? AND {events.NOT_DISMISSED}", theme_id)
 
 
 def replace(store: Store, project: str, found: list[tuple[Row, list[Event]]], version: int) -> None:
+    """Store the themes of a whole grouping."""
     with store.transaction():
         if stale_version(store, project) == 0:  # another process did it, or the project was forgotten
             return
         before = dict(store.rows(f"SELECT id, theme_id FROM events WHERE project = ? AND {_NOT_PINNED}", project))
         after = {event.id: row.id for row, members in found for event in members}
-        moved = [(after.get(id), id) for id in before | after if before.get(id) != after.get(id)]
-        store.write_many(f"UPDATE events SET theme_id = ? WHERE id = ? AND {_NOT_PINNED}", moved)
+        store.write_many(_MOVE, [(after.get(id), id) for id in before | after if before.get(id) != after.get(id)])
         store.write("DELETE FROM themes WHERE project = ? AND worded_by != 'model'", project)
         store.write_many(_INSERT, [astuple(row) for row, _ in found])
-        store.write("DELETE FROM stale_themes WHERE project = ? AND version = ?", project, version)
+        if _finish(store, project, version) and _size(store, project) > _LARGE:
+            store.write("UPDATE events SET grouping = NULL WHERE project = ? AND grouping NOTNULL", project)
+
+
+def extend(store: Store, project: str, found: list[tuple[Row, list[Event]]], version: int) -> None:
+    """Store new or revised themes, and keep all others."""
+    with store.transaction():
+        if stale_version(store, project) == 0:
+            return
+        moved = [(row.id, event.id) for row, members in found for event in members if event.theme_id != row.id]
+        store.write_many(_MOVE, moved)
+        store.write_many(_INSERT, [astuple(row) for row, _ in found])
+        if _finish(store, project, version):
+            store.write("UPDATE events SET grouping = 'placed' WHERE project = ? AND grouping = 'changed'", project)
+
+
+def _finish(store: Store, project: str, version: int) -> bool:
+    """Count the themes' conversations. False when events changed meanwhile, which leaves the project stale."""
+    recount = f"""
+        UPDATE themes SET sessions = now.sessions, last = now.last
+        FROM (SELECT themes.id, count(DISTINCT session) AS sessions, coalesce(max(time), 0) AS last
+              FROM themes LEFT JOIN events INDEXED BY events_by_theme
+                ON theme_id = themes.id AND theme_id NOTNULL AND {events.NOT_DISMISSED}
+              WHERE themes.project = ? GROUP BY themes.id) AS now
+        WHERE themes.id = now.id AND (themes.sessions, themes.last) != (now.sessions, now.last)"""
+    store.write(recount, project)
+    return bool(store.write("DELETE FROM stale_themes WHERE project = ? AND version = ?", project, version))
+
+
+def _size(store: Store, project: str) -> int:
+    return int(store.value("SELECT count(*) FROM events WHERE project = ?", project))
 
 
 def pin(store: Store, row: Row, event_ids: Sequence[str]) -> None:
@@ -74,16 +135,24 @@ def pin(store: Store, row: Row, event_ids: Sequence[str]) -> None:
 
 
 def rows(store: Store, where: str = "1", *values: str) -> list[Row]:
-    return [Row(*row) for row in store.rows(f"SELECT * FROM themes WHERE {where}", *values)]
+    return [Row(*row) for row in store.rows(f"SELECT {_COLUMNS} FROM themes WHERE {where}", *values)]
 
 
 def tallies(store: Store, since: float, where: str = "1", *values: str) -> list[Tally]:
     """Of every theme that has events since then, and none that the person rejected in review."""
+    if since:
+        counts, source = "count(DISTINCT session), max(time)", "JOIN events INDEXED BY events_by_theme"
+        lately = f"theme_id = themes.id AND time >= {since:f} AND {events.NOT_DISMISSED} GROUP BY themes.id"
+    else:
+        counts, source, lately = "sessions, last", "", "sessions > 0"
     query = f"""
-        SELECT theme_id, strength, worded_by, count(DISTINCT session), max(time),
-               theme_id IN (SELECT theme_id FROM events WHERE decision = 'adopted' AND theme_id NOTNULL)
-        FROM themes JOIN events INDEXED BY events_by_theme ON theme_id = themes.id
-        WHERE time >= ? AND {events.NOT_DISMISSED} AND {where}
-          AND themes.id NOT IN (SELECT theme_id FROM events WHERE decision = 'rejected' AND theme_id NOTNULL)
-        GROUP BY themes.id"""
-    return [Tally(*row) for row in store.rows(query, since, *values)]
+        SELECT themes.id, strength, worded_by, {counts}, themes.id IN ({_DECIDED} 'adopted') FROM themes {source}
+        WHERE {where} AND themes.id NOT IN ({_DECIDED} 'rejected') AND {lately}"""
+    return [Tally(*row) for row in store.rows(query, *values)]
+
+
+def in_several_projects(store: Store) -> list[list[str]]:
+    """The ids of the themes that share a subject, for each subject that more than one project has."""
+    query = """SELECT json_group_array(id) FROM themes WHERE signature != '' OR subject != ''
+               GROUP BY signature, cause, subject HAVING min(project) != max(project) ORDER BY min(rowid)"""
+    return [json.decode(ids) for ids in store.column(query)]

@@ -11,13 +11,21 @@ from frictionloop.store.events import mark_stale
 def refresh(store: Store, project: str | None = None) -> None:
     for stale in stored.stale_projects(store):
         if project in (None, stale):
-            # Imported only now, so that a listing with nothing to regroup stays quick.
-            from frictionloop.themes.finding import find_themes
+            _group(store, stale)
 
-            # Grouped without the write lock. A change made meanwhile marks the project stale again.
-            version = stored.stale_version(store, stale)
-            found = find_themes(stale, stored.ungrouped_events(store, stale))
-            stored.replace(store, stale, found, version)
+
+def _group(store: Store, project: str) -> None:
+    # Imported only now, so that a listing with nothing to regroup stays quick.
+    from frictionloop.themes.finding import find_themes
+    from frictionloop.themes.placing import place
+
+    # Grouped without the write lock. A change made meanwhile marks the project stale again.
+    version = stored.stale_version(store, project)
+    changed = stored.few_changed(store, project)
+    if changed is None:
+        stored.replace(store, project, find_themes(project, stored.ungrouped_events(store, project)), version)
+    else:
+        stored.extend(store, project, place(store, project, changed), version)
 
 
 def pin(

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 
 from frictionloop.detect.misuse import head
+from frictionloop.kernel.features import words
 from frictionloop.kernel.shell import parse
 from frictionloop.model import Event, stable_id
 from frictionloop.store.themes import Row
@@ -50,7 +51,7 @@ def find_themes(project: str, events: list[Event]) -> list[Found]:
     ]
     return [
         *(_stumble(project, same) for same in _alike(stumbles, lambda event: (event.cause, event.signature))),
-        *(_said(project, each) for each in groups if _is_a_theme(each)),
+        *(theme_of(project, each) for each in groups if _is_a_theme(each)),
     ]
 
 
@@ -68,8 +69,10 @@ def _refused_command(event: Event) -> tuple[str, ...]:
     return next((tuple(head(each)) for each in commands if each.program not in _ANY_PURPOSE), ())
 
 
-def _question(event: Event) -> frozenset[str]:
-    return frozenset(terms(event.action))
+def _question(event: Event) -> tuple[frozenset[str], str] | None:
+    """With the start of its answer: a question whose answer changes cannot be settled by a rule."""
+    answer = next((term for word in words(event.quote) for term in terms(word)), event.quote.lower())
+    return (frozenset(asked), answer) if (asked := terms(event.action)) else None
 
 
 def _is_a_theme(found: Group) -> bool:
@@ -84,10 +87,11 @@ def _stumble(project: str, events: list[Event]) -> Found:
     title, rule = stumble_wording.worded(events)
     id = stable_id(project, first.cause, first.signature)
     fix = stumble_wording.commonest_fix(events)
-    return Row(id, project, "tool", "stumble", title, rule, first.signature, first.cause, fix), events
+    subject = title if first.cause == "ignored path" else ""  # another project ignores other paths
+    return Row(id, project, "tool", "stumble", title, rule, first.signature, first.cause, fix, subject=subject), events
 
 
-def _said(project: str, found: Group) -> Found:
+def theme_of(project: str, found: Group) -> Found:
     events = sorted(found.events, key=lambda event: (event.time, event.id))
     title, rule = quote_wording.worded(events[-50:], found.subject)
     unwanted = stance(rule).unwanted

@@ -2,7 +2,6 @@
 
 import os
 import time
-from collections import defaultdict
 from collections.abc import Collection
 
 from frictionloop.errors import FrictionError
@@ -10,7 +9,7 @@ from frictionloop.model import Event, Theme
 from frictionloop.phrasing import DAY
 from frictionloop.store import Store, events
 from frictionloop.store import themes as stored
-from frictionloop.store.themes import Row, Tally
+from frictionloop.store.themes import Tally
 from frictionloop.themes.cache import refresh
 from frictionloop.themes.teammates import with_teammates
 
@@ -84,8 +83,7 @@ def alone(store: Store, event: Event) -> Theme:
 def spanning(store: Store, limit: int) -> list[list[Theme]]:
     """Subjects met in several projects, if only once in each: candidates for a personal rule."""
     tallies = {tally.theme_id: tally for tally in _tallies(store, None, 0.0) if not tally.adopted}
-    shared = [rows for rows in _by_subject(store).values() if len({row.project for row in rows}) > 1]
-    spans = [[tallies[row.id] for row in rows if row.id in tallies] for rows in shared]
+    spans = [[tallies[id] for id in ids if id in tallies] for ids in stored.in_several_projects(store)]
     spans = sorted((span for span in spans if len(span) > 1), key=lambda span: -sum(each.sessions for each in span))
     return [_themes(store, sorted(span, key=lambda each: -each.sessions), 0.0) for span in spans[:limit]]
 
@@ -98,17 +96,6 @@ def _tallies(store: Store, project: str | None, since: float) -> list[Tally]:
 
 def _rank(tally: Tally) -> tuple[float, bool, float, str]:
     return -tally.sessions * min(tally.strength, _CERTAIN), tally.worded_by == "quote", -tally.last, tally.theme_id
-
-
-def _subject(row: Row) -> tuple[str, str]:
-    return (row.cause, row.signature) if row.signature else ("", row.subject or row.id)
-
-
-def _by_subject(store: Store) -> dict[tuple[str, str], list[Row]]:
-    by_subject = defaultdict(list)
-    for row in stored.rows(store):
-        by_subject[_subject(row)].append(row)
-    return by_subject
 
 
 def _themes(store: Store, tallies: list[Tally], since: float) -> list[Theme]:

@@ -19,7 +19,7 @@ CREATE TABLE folders (
     folder TEXT PRIMARY KEY,
     project TEXT NOT NULL,
     checkout TEXT NOT NULL,
-    had_branch INTEGER NOT NULL
+    branch TEXT NOT NULL
 ) WITHOUT ROWID;
 
 CREATE TABLE conversations (
@@ -92,11 +92,14 @@ CREATE TABLE events (
     verdict TEXT,
     decision TEXT,
     rule_id TEXT,
-    theme_id TEXT
+    theme_id TEXT,
+    -- Kept up only in large projects. 'changed' since it was last grouped, 'placed' by itself, or NULL.
+    grouping TEXT DEFAULT 'changed'
 );
 CREATE INDEX events_by_time ON events (time);
 CREATE INDEX events_by_project ON events (project, time, confidence, verdict);
 CREATE INDEX events_by_theme ON events (theme_id, time, session, verdict) WHERE theme_id IS NOT NULL;
+CREATE INDEX events_changed ON events (project, grouping) WHERE grouping IS NOT NULL;
 CREATE INDEX events_decided ON events (decision, theme_id) WHERE decision IS NOT NULL;
 CREATE INDEX events_by_rule ON events (rule_id) WHERE rule_id IS NOT NULL;
 CREATE INDEX events_from_elsewhere ON events (project, time) WHERE origin != 'transcript';
@@ -113,13 +116,20 @@ CREATE TABLE themes (
     cause TEXT NOT NULL,
     fix TEXT NOT NULL,
     strength REAL NOT NULL,
-    subject TEXT NOT NULL
+    subject TEXT NOT NULL,
+    -- Over all history.
+    sessions INTEGER NOT NULL DEFAULT 0,
+    last REAL NOT NULL DEFAULT 0
 );
 CREATE INDEX themes_by_project ON themes (project);
 CREATE INDEX themes_by_subject ON themes (signature, cause, subject);
 
--- Projects whose events changed since their themes were grouped.
-CREATE TABLE stale_themes (project TEXT PRIMARY KEY, version INTEGER NOT NULL DEFAULT 1) WITHOUT ROWID;
+-- Projects whose events changed since their themes were grouped: any of them, or only those marked 'changed'.
+CREATE TABLE stale_themes (
+    project TEXT PRIMARY KEY,
+    wholly INTEGER NOT NULL,
+    version INTEGER NOT NULL DEFAULT 1
+) WITHOUT ROWID;
 
 CREATE TABLE forgotten_events (id TEXT PRIMARY KEY) WITHOUT ROWID;
 

@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterable
+from math import ceil
 from typing import Literal
 
 from msgspec import Struct
@@ -55,7 +56,7 @@ def over_time(store: Store, project: str | None, days: int | None) -> Trend:
     length = last - min(each.day for each in counts) + 1
     step = _step(length, sum(each.turns for each in counts))
     # Counted back from the last day, so that the latest step is a whole one.
-    starts = range(last + 1 - -(-length // step) * step, last + 1, step)
+    starts = range(last + 1 - ceil(length / step) * step, last + 1, step)
     by = {}
     for facet in FACETS:
         groups = defaultdict(list)
@@ -75,7 +76,7 @@ def over_time(store: Store, project: str | None, days: int | None) -> Trend:
 
 def _step(days: int, turns: int) -> int:
     """The shortest that gives a readable line, unless it would leave too few points to be one."""
-    fitting = [step for step in _STEPS if days <= step * _MOST_STEPS] or [-(-days // _MOST_STEPS)]
+    fitting = [step for step in _STEPS if days <= step * _MOST_STEPS] or [ceil(days / _MOST_STEPS)]
     steady = (step for step in fitting if turns * step >= _TURNS_WANTED * days or days < 28 * step)
     return next(steady, fitting[-1])
 

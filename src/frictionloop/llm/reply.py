@@ -7,14 +7,13 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from frictionloop.errors import UsageError
 from frictionloop.kernel.redaction import redact
 from frictionloop.llm.excerpts import AT_SIGN
 from frictionloop.llm.pack import Pack
 from frictionloop.llm.prompts import SEVERITIES, TYPES
 from frictionloop.model import Check, Event
 from frictionloop.phrasing import clipped
-from frictionloop.rules.wording import CODE_SPAN, clean
+from frictionloop.rules.wording import CODE_SPAN, clean_or_nothing
 
 MAX_WORDING = 300
 PERSONAL = "personal"
@@ -86,10 +85,7 @@ def plain(text: str) -> str:
     text = text.replace(AT_SIGN, "@").strip()
     if len(text) > MAX_WORDING or "\n" in text or _HTML_OR_LINK.search(CODE_SPAN.sub("", text)):
         return ""
-    try:
-        return clean(text)
-    except UsageError:
-        return ""
+    return clean_or_nothing(text)
 
 
 def _advice(entry: _Entry, pack: Pack, documents: Collection[str]) -> Advice:

@@ -47,6 +47,14 @@ def clean(text: str, what: str = "A rule") -> str:
     return text
 
 
+def clean_or_nothing(text: str) -> str:
+    """For wording from a model or a teammate: "" when `clean` would refuse it."""
+    try:
+        return clean(text)
+    except UsageError:
+        return ""
+
+
 def key(text: str) -> str:
     """The same for wordings that differ only in case, emphasis, spacing or the final stop."""
     plain = re.sub(r"\*\*|__|`|^[-*+]\s", "", normalize("NFC", text))

@@ -29,6 +29,10 @@ def select(store: Store, *projects: str) -> list[Record]:
     ]
 
 
+def exists(store: Store, project: str, rule_id: str) -> bool:
+    return bool(store.value("SELECT 1 FROM rules WHERE project = ? AND id = ?", project, rule_id))
+
+
 def save(store: Store, records: Iterable[Record]) -> None:
     rows = [
         (

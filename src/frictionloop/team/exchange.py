@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from frictionloop.phrasing import DAY
 from frictionloop.projects import Place
+from frictionloop.rules.wording import clean_or_nothing
 from frictionloop.store import Store, team
 from frictionloop.store.team import Met, Proposal, Pull
 from frictionloop.team import record, remote
@@ -112,4 +113,4 @@ def _summed(stumbles: Iterable[Stumble]) -> list[Met]:
 
 def _vetted(proposals: Iterable[Proposal]) -> list[Proposal]:
     kept = sorted({each.id: each for each in proposals}.values(), key=lambda each: each.merged)[:_KEPT_PROPOSALS]
-    return [replace(each, text=text) for each in kept if (text := record.plain_wording(each.text))]
+    return [replace(each, text=text) for each in kept if (text := clean_or_nothing(each.text))]

@@ -7,8 +7,6 @@ import msgspec
 from msgspec import Meta, Struct
 
 from frictionloop.detect.shareable import shareable
-from frictionloop.errors import UsageError
-from frictionloop.rules.wording import clean
 from frictionloop.store.team import MOST, Outcome, Proposal
 
 MAX_BYTES = 128 * 1024
@@ -52,14 +50,6 @@ def decode(data: bytes) -> Record:
         if len(set(keys)) < len(keys):
             raise ValueError("it lists something twice")
     return record
-
-
-def plain_wording(text: str) -> str:
-    """The wording as a rule may hold it; "" when it has anything hidden or active in it."""
-    try:
-        return clean(text)
-    except UsageError:
-        return ""
 
 
 def _check_signature(cause: str, signature: str) -> None:

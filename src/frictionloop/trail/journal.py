@@ -93,6 +93,7 @@ def _redacted_value(key: str, value: object) -> object:
 
 
 def _lock(descriptor: int) -> None:
+    """Not `kernel.locks`, whose imports `fl plant` has no time for."""
     if sys.platform == "win32":
         import msvcrt
 

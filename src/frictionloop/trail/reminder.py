@@ -19,9 +19,7 @@ def wrap_reminder(cwd: str, session: str) -> str:
             return ""
         crumbs = Logs().ours(file_of(session), time_of(saved.last(place))) if session else []
         current = repository.read(Path(place.checkout), time.time())
-        changes = (
-            [each for each in repository.changes(Path(place.checkout)) if not saved.is_page(each)] if current else []
-        )
+        changes = saved.without_pages(repository.changes(Path(place.checkout))) if current else []
     except (FrictionError, OSError):
         return ""
     left = {

@@ -27,8 +27,8 @@ def save(place: Place, page: str) -> Path:
     return path
 
 
-def is_page(change: Change) -> bool:
-    return change.state == "untracked" and change.path.rpartition("/")[0] in _FOLDERS
+def without_pages(changes: list[Change]) -> list[Change]:
+    return [each for each in changes if each.state != "untracked" or each.path.rpartition("/")[0] not in _FOLDERS]
 
 
 def remember(place: Place, page: Path | None, listed: list[Change]) -> None:

@@ -128,7 +128,7 @@ def wrap_of(store: Store, place: Place, trail: Trail, other_folders: list[Path])
 
 def uncommitted(checkout: Path) -> list[Change]:
     """The person's uncommitted files, with likely secrets marked. Wrap pages quote them, and are never offered."""
-    changes = [change for change in repository.changes(checkout) if not saved.is_page(change)]
+    changes = saved.without_pages(repository.changes(checkout))
     likely_secrets.flag(checkout, changes)
     return changes
 

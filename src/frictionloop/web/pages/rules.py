@@ -9,6 +9,7 @@ from frictionloop.errors import UsageError
 from frictionloop.model import Mode, Rule
 from frictionloop.rules import edits, registry
 from frictionloop.store import checks, events
+from frictionloop.store import rules as stored_rules
 from frictionloop.web.charts import ratio_position
 from frictionloop.web.state import Notice, go_to, number, scope, state, store
 
@@ -87,7 +88,7 @@ def _listed() -> list[Rule]:
 def _rule(id: str) -> Rule:
     project = request.args.get("of", "")
     # Only stored rules have pages, so no address can make us read a folder of its choosing.
-    if not store().value("SELECT 1 FROM rules WHERE project = ? AND id = ?", project, id):
+    if not stored_rules.exists(store(), project, id):
         abort(404, "There is no such rule.")
     rules = registry.listed(store(), project or scope(), retired=True)
     found = next((rule for rule in rules if (rule.project, rule.id) == (project, id)), None)

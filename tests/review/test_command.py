@@ -82,6 +82,16 @@ def test_unattended_runs_never_lift_a_quote_or_opt_in(fl, repo, remote):
     assert not stub.calls and git(remote, "branch").split() == ["*", "main"]
 
 
+def test_an_unattended_rule_can_be_shown_at_once_and_holds_once_merged(fl, repo, remote):
+    stumbled(repo)
+    done = fl.json("review", "--yes", "--pr")
+    rule_id = done["rules"][0]["id"]
+    assert f"fl rule show {rule_id}" in fl().stdout and "not on this branch" in fl("rule", "show", rule_id).stdout
+    assert rule_id not in fl("rule", "list").stdout
+    git(repo, "pull", "-q", "origin", done["pull_request"]["branch"])
+    assert rule_id in fl("rule", "list").stdout
+
+
 def test_a_failed_push_keeps_the_drafts(fl, repo, remote):
     stumbled(repo)
     git(repo, "remote", "set-url", "--push", "origin", str(remote.with_name("gone.git")))

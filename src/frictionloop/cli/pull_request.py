@@ -12,6 +12,8 @@ def show_pull_request(request: PullRequest) -> None:
     say(f"The pull request was not opened: {request.problem.rstrip('.')}.")
     if request.url:
         say("Open it here: ", (request.url, "code"))
+    else:
+        say("Open one from" if request.pushed else "Merge or push", " that branch yourself. This describes it:")
     say()
     say((request.title, "bold"))
     say()

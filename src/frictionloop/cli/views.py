@@ -104,7 +104,8 @@ def _show_theme(theme: Theme) -> None:
     if theme.already_written:
         _detail(f"already written, and ignored: {theme.already_written}", "warn")
     elif theme.adopted:
-        _detail("has a rule: see fl rule list", "good")
+        rule_id = next((event.rule_id for event in theme.evidence if event.rule_id), None)
+        _detail(f"has a rule: fl rule {f'show {rule_id}' if rule_id else 'list'}", "good")
     else:
         _detail(f"draft rule: {theme.rule}", "good")
     _detail("; ".join(notes), "dim")

@@ -50,7 +50,9 @@ def publish(
 
     request = open_pull_request(Path(place.checkout), f"friction/update-context-docs-{date.today()}", edit)
     team, personal = staged
-    if not unattended:
+    if unattended:
+        edits.record_proposed(store, team.plan)
+    else:
         edits.record(store, team.plan, elsewhere=True)
     decisions.carry_out(store, outcome, personal)
     return request

@@ -126,6 +126,12 @@ def record(store: Store, planned: Plan, elsewhere: bool = False) -> None:
     write_atomically(stored.change_marker(store), str(time.time_ns()).encode())
 
 
+def record_proposed(store: Store, planned: Plan) -> None:
+    """Remember rules that nobody has approved yet. They can be shown, and hold once they are merged."""
+    known = {each.rule.id for each in stored.select(store, "", planned.place.project)}
+    stored.save(store, [Record(rule) for rule in planned.added if rule.id not in known])
+
+
 def apply(store: Store, planned: Plan) -> None:
     with turn_to_edit(store), writing.noted(store, planned):
         writing.write(planned)

@@ -86,3 +86,12 @@ def test_a_file_where_the_data_folder_should_be_is_reported_at_a_prompt(fl, home
     assert subprocess.run(command, input=b"{}", capture_output=True, check=True).stdout == b""
     (home / ".frictionloop").touch()
     assert b"fl doctor" in subprocess.run(command, input=b"{}", capture_output=True, check=True).stdout
+
+
+def test_doctor_explains_a_store_that_opens_but_cannot_be_queried(fl, store, repo):
+    fl("init", "-y")
+    with store.transaction():
+        store.rows("DROP TABLE rules")
+    assert "`fl doctor` says what to do" in fl("rule", "list", code=1).stderr
+    found = {each["check"]: each for each in fl.json("doctor", code=1)}
+    assert "to another folder" in found["store"]["remedy"] and found["able to start"]["state"] == "ok"

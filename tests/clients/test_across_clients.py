@@ -134,3 +134,8 @@ def test_gemini_still_takes_prompts_once_our_program_is_gone(start):
     launcher.path().unlink()
     client.ask("carry on with the cart")
     assert "carry on with the cart" in client.sent()
+
+
+def test_init_stops_asking_for_trust_once_codex_has_it(fl, start):
+    start("codex")
+    assert "trust our hooks" not in fl("init", "--host", "codex", "--scope", "user", "--yes").stdout

@@ -3,7 +3,7 @@
 import click
 
 from frictionloop.cli.options import yes_option
-from frictionloop.cli.output import agree, fit, say
+from frictionloop.cli.output import agree, fit, has_terminal, say
 from frictionloop.errors import FrictionError
 from frictionloop.forget import forget_all, forget_event, forget_project
 from frictionloop.phrasing import counted
@@ -31,6 +31,6 @@ def forget(event_id: str | None, project: str | None, everything: bool, yes: boo
             return
         chosen = scope(store, project, everything)
         if not agree(f"Forget everything read so far from {chosen or 'every project'}? This cannot be undone.", yes):
-            raise FrictionError("Nothing was forgotten. To go ahead without being asked, add --yes.")
+            raise FrictionError("Nothing was forgotten." + ("" if has_terminal() else " Add --yes to go ahead."))
         count = forget_all(store) if chosen is None else forget_project(store, chosen)
     say(f"Forgot {counted(count, 'event')}. New conversations are still read; `fl disable` stops that.")

@@ -40,16 +40,22 @@ def examine(place: Place) -> Report:
     own += [_data_folder(), _settings()]
     store, state = _open_store() if own[1].state == "ok" else (None, None)
     try:
-        own += [state] if state else []
-        own += [*_capture(store, place), *_rules(store, place)] if store else []
-        agents = [Agent(host, place, store) for host in installers()]
-        by_host = {agent.host: agent.findings() for agent in agents if agent.is_here()}
+        in_use = [*_capture(store, place), *_rules(store, place)] if store else []
+        by_host = _agents(place, store)
+    except sqlite3.DatabaseError as error:  # it opened, but a later query failed
+        state, in_use, by_host = _store_problem(error), [], _agents(place, None)
     finally:
         if store:
             store.close()
-    if not any(agent.has_hooks() for agent in agents):
+    own += [state, *in_use] if state else []
+    if not any(Agent(host, place, None).has_hooks() for host in by_host):
         own.append(Finding("hooks", "problem", "no agent has our hooks for this folder", "Run `fl init`."))
     return Report({OURSELVES: [*own, _last_error(last_error)], **by_host})
+
+
+def _agents(place: Place, store: Store | None) -> dict[str, list[Finding]]:
+    agents = (Agent(host, place, store) for host in installers())
+    return {agent.host: agent.findings() for agent in agents if agent.is_here()}
 
 
 def _data_folder() -> Finding:
@@ -76,7 +82,6 @@ def _settings() -> Finding:
 
 
 def _open_store() -> tuple[Store | None, Finding]:
-    path = Path(data_home(), FILE_NAME)
     store = None
     try:
         store = Store(timeout=3)
@@ -88,16 +93,19 @@ def _open_store() -> tuple[Store | None, Finding]:
     except (sqlite3.Error, FrictionError, OSError) as error:
         if store:
             store.close()
-        if "locked" in str(error):
-            remedy = "Close the program that has it open. What hooks see meanwhile is kept for later."
-        elif type(error) is sqlite3.DatabaseError:
-            remedy = (
-                f"Move {path}* to another folder, then run `fl scan`, and `fl import` for an export if you have one."
-            )
-        else:
-            remedy = "Check its permissions and the free space, and that frictionloop is up to date."
-        return None, Finding("store", "problem", f"{path}: {error}", remedy)
+        return None, _store_problem(error)
     return store, Finding("store", "ok", counted(count, "event"))
+
+
+def _store_problem(error: Exception) -> Finding:
+    path = Path(data_home(), FILE_NAME)
+    if "locked" in str(error):
+        remedy = "Close the program that has it open. What hooks see meanwhile is kept for later."
+    elif type(error) is sqlite3.DatabaseError or str(error).startswith("no such "):
+        remedy = f"Move {path}* to another folder, then run `fl scan`, and `fl import` for an export if you have one."
+    else:
+        remedy = "Check its permissions and the free space, and that frictionloop is up to date."
+    return Finding("store", "problem", f"{path}: {error}", remedy)
 
 
 def _capture(store: Store, place: Place) -> Iterator[Finding]:

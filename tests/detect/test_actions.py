@@ -69,3 +69,9 @@ def test_our_own_words_and_verdicts_are_never_mined(talk, found, store):
     talk.edit("a.py").person("FL:N no, use uv, not pip")
     assert [event.quote for event in found()] == ["no, use uv, not pip"]
     assert store.value("SELECT count(*) FROM turns") == 2
+
+
+@pytest.mark.parametrize("verdict", ["fl:y ", "fl:y, ", "FL：yes。"])
+def test_a_verdict_is_left_out_of_the_quote_as_the_hook_leaves_it_out(talk, found, verdict):
+    talk.shell("pip install requests").person(f"{verdict}no, use uv, not pip")
+    assert [each.quote for each in found()] == ["no, use uv, not pip"]

@@ -95,3 +95,16 @@ def test_doctor_explains_a_store_that_opens_but_cannot_be_queried(fl, store, rep
     assert "`fl doctor` says what to do" in fl("rule", "list", code=1).stderr
     found = {each["check"]: each for each in fl.json("doctor", code=1)}
     assert "to another folder" in found["store"]["remedy"] and found["able to start"]["state"] == "ok"
+
+
+def test_the_digest_reads_the_week_first(fl, repo):
+    Transcript(repo).person("install it").shell("pip install x").person("no, use uv, not pip")
+    assert "1 conversation" in fl("digest").stdout
+
+
+def test_a_gemini_chat_with_no_hash_is_named_by_its_folder(fl, home):
+    (chats := home / ".gemini" / "tmp" / "shop" / "chats").mkdir(parents=True)
+    chat = {"sessionId": "a", "messages": [{"id": "1", "type": "user", "content": "no, use uv, not pip"}]}
+    (chats / "session-a.json").write_text(json.dumps(chat), encoding="utf-8")
+    fl("scan")
+    assert [event["project"] for event in fl.json("recent", "--days", "99999")] == ["gemini-shop"]

@@ -6,6 +6,7 @@ import click
 
 from frictionloop.cli.options import days_option, json_option, scope_options
 from frictionloop.cli.output import has_terminal, print_json, say, table, warn
+from frictionloop.cli.scan import scan_with_progress
 from frictionloop.digest import files, stats, streak
 from frictionloop.digest.model import Digest
 from frictionloop.errors import FrictionError
@@ -48,6 +49,7 @@ def digest(
                 raise FrictionError("There is no digest yet. `fl digest` writes one.")
             _open(files.path_of(store, written[0]))
             return
+        scan_with_progress(store)  # without hooks, nothing else has read this week's conversations
         covered = scope(store, project, all_projects)
         current = None if force or days != files.PERIOD_DAYS else files.this_weeks(store, covered)
         if current and not (retry or html or as_json):
@@ -68,7 +70,7 @@ def digest(
             warn(f"Saved as {files.path_of(store, entry)}")
         else:
             say(f"Nothing to report from the last {counted(days, 'day')}, so no digest was written.")
-            say("`fl scan` reads new conversations, and `--days` looks further back.")
+            say("`--days` looks further back.")
 
 
 @click.command()

@@ -56,7 +56,7 @@ class Transcript:
     def __init__(self, cwd, session=None, start=None, branch="main"):
         self.cwd, self.branch = str(cwd), branch
         self.session = session or str(uuid.uuid4())
-        self.time = time.time() - 3600 if start is None else start
+        self.time = int(time.time()) - 3599.5 if start is None else start  # exact in a timestamp
         folder = Path.home() / ".claude" / "projects" / re.sub(r"[^A-Za-z0-9]", "-", self.cwd)
         folder.mkdir(parents=True, exist_ok=True)
         self.path = folder / f"{self.session}.jsonl"

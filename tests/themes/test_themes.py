@@ -2,6 +2,7 @@ import pytest
 
 from frictionloop import themes
 from frictionloop.store import events
+from frictionloop.themes import cache
 from tests.support import commit, event
 
 
@@ -100,3 +101,15 @@ def test_a_models_theme_is_left_as_it_is(store):
     assert [(theme.title, theme.sessions, theme.worded_by) for theme in themes.top(store, None)] == [
         ("Installer", 2, "model")
     ]
+
+
+def test_grouping_on_all_cores_gives_the_same_themes(store, monkeypatch):
+    monkeypatch.setattr(cache, "_EVENTS_PER_WORKER", 1)
+    for project in ("/srv/shop", "/srv/blog"):
+        said(store, project, "don't use pip here, we use uv", "no, use uv, not pip")
+    themes.refresh(store, on_all_cores=True)
+    assert not store.rows("SELECT * FROM stale_themes")
+    found = themes.top(store, None)
+    events.mark_stale(store, ["/srv/shop", "/srv/blog"])
+    assert len(found) == 2
+    assert themes.top(store, None) == found

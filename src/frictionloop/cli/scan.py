@@ -48,7 +48,7 @@ def scan_with_progress(store: Store, paths: Sequence[Path] = ()) -> ScanReport:
             from frictionloop.trail.runs import close_abandoned
 
             close_abandoned(store)
-        themes.refresh(store)
+        themes.refresh(store, on_all_cores=True)
     return report
 
 

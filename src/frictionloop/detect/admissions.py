@@ -37,8 +37,9 @@ def notice(reply: Reply, exchange: Exchange, findings: Findings) -> None:
 
 def _has_hint(text: str) -> bool:
     """Every message of the agent's comes through here, and nearly all stop here."""
-    if "ssum" in text or "I was wrong" in text or "I thought" in text or "Ik " in text:
+    # One character is found many times as fast as a word.
+    if "ssum" in text or ("I" in text and ("I was wrong" in text or "I thought" in text or "Ik " in text)):
         return True
     if " uses " in text and ("project" in text or "repo" in text or "codebase" in text):
         return True
-    return not text.isascii() and any(map(text.__contains__, _CJK_HINTS))
+    return not text.isascii() and any(hint[0] in text and hint in text for hint in _CJK_HINTS)

@@ -40,7 +40,7 @@ def record(action: Action, result: Result | None, findings: Findings) -> None:
         action.path,
         action.cwd,
         action.branch,
-        action.by_person,
+        int(action.by_person),  # SQLite takes a bool ten times as slowly
         result.outcome if result else "unknown",
-        bool(result and result.created),
+        int(result.created) if result else 0,
     )

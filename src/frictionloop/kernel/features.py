@@ -84,19 +84,24 @@ def _is_combining(character: str) -> bool:
 
 def words(text: str) -> list[str]:
     """Lower-case words without punctuation. A run of CJK characters becomes its overlapping pairs."""
-    found: list[str] = []
-    run = ""
     if not text.isascii():
         text = ",".join(text.split())  # A space ends a run, and would not survive as a token.
-    for token in b" ".join(tokens(text)).decode().split():
-        if is_cjk(token[0]):
-            run += token
+    spaced = b" ".join(tokens(text)).decode()
+    pieces = spaced.split() if spaced.isascii() else _with_runs_paired(spaced.split())
+    return [word for piece in pieces if (word := piece.strip(".,?!:"))]
+
+
+def _with_runs_paired(pieces: list[str]) -> list[str]:
+    found: list[str] = []
+    run = ""
+    for piece in pieces:
+        if is_cjk(piece[0]):
+            run += piece
             continue
         if run:
             found += _pairs(run)
             run = ""
-        if word := token.strip(".,?!:"):
-            found.append(word)
+        found.append(piece)
     return [*found, *_pairs(run)] if run else found
 
 

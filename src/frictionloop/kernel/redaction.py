@@ -33,7 +33,7 @@ def redactions(texts: "Collection[str]") -> dict[str, str]:
         joined = "\0".join([text.replace("\0", " ") for text in ordered])
     lowered = joined.encode("utf-8", "replace").lower()
     suspects: dict[int, set[int]] = {}
-    for hint in _hints_in(lowered) if len(ordered) > _MANY else _HINTS:
+    for hint in _hints_in(lowered) if _SEARCH or len(ordered) > _MANY else _HINTS:
         for number in _pieces_holding(lowered, hint):
             suspects.setdefault(number, set()).update(_HINTS[hint])
     random = set(_pieces_holding(lowered.translate(_RUNS), b"a" * 32))

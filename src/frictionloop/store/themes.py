@@ -57,10 +57,10 @@ def stale_version(store: Store, project: str) -> int:
 
 def few_changed(store: Store, project: str) -> list[Event] | None:
     """The events to place among the themes as they are, or None when the project is to be grouped anew."""
-    size = _size(store, project)
-    if size <= _LARGE or store.value("SELECT wholly FROM stale_themes WHERE project = ?", project):
+    count = size(store, project)
+    if count <= _LARGE or store.value("SELECT wholly FROM stale_themes WHERE project = ?", project):
         return None
-    if store.value("SELECT count(*) FROM events WHERE project = ? AND grouping NOTNULL", project) > size / 10:
+    if store.value("SELECT count(*) FROM events WHERE project = ? AND grouping NOTNULL", project) > count / 10:
         return None
     where = "id IN (SELECT id FROM events WHERE project = ? AND grouping = 'changed')"
     changed = events.select(store, where, project)
@@ -96,7 +96,7 @@ def replace(store: Store, project: str, found: list[tuple[Row, list[Event]]], ve
         store.write_many(_MOVE, [(after.get(id), id) for id in before | after if before.get(id) != after.get(id)])
         store.write("DELETE FROM themes WHERE project = ? AND worded_by != 'model'", project)
         store.write_many(_INSERT, [astuple(row) for row, _ in found])
-        if _finish(store, project, version) and _size(store, project) > _LARGE:
+        if _finish(store, project, version) and size(store, project) > _LARGE:
             store.write("UPDATE events SET grouping = NULL WHERE project = ? AND grouping NOTNULL", project)
 
 
@@ -125,7 +125,7 @@ def _finish(store: Store, project: str, version: int) -> bool:
     return bool(store.write("DELETE FROM stale_themes WHERE project = ? AND version = ?", project, version))
 
 
-def _size(store: Store, project: str) -> int:
+def size(store: Store, project: str) -> int:
     return int(store.value("SELECT count(*) FROM events WHERE project = ?", project))
 
 
@@ -140,7 +140,7 @@ def rows(store: Store, where: str = "1", *values: str) -> list[Row]:
 
 def tallies(store: Store, since: float, where: str = "1", *values: str) -> list[Tally]:
     """Of every theme that has events since then, and none that the person rejected in review."""
-    if since:
+    if store.value("SELECT 1 FROM events WHERE time < ?", since):
         counts, source = "count(DISTINCT session), max(time)", "JOIN events INDEXED BY events_by_theme"
         lately = f"theme_id = themes.id AND time >= {since:f} AND {events.NOT_DISMISSED} GROUP BY themes.id"
     else:

@@ -81,11 +81,12 @@ def alone(store: Store, event: Event) -> Theme:
 
 
 def spanning(store: Store, limit: int) -> list[list[Theme]]:
-    """Subjects met in several projects, if only once in each: candidates for a personal rule."""
+    """Subjects met in several projects, if only once in each: candidates for a personal rule. Each has one quote."""
     tallies = {tally.theme_id: tally for tally in _tallies(store, None, 0.0) if not tally.adopted}
     spans = [[tallies[id] for id in ids if id in tallies] for ids in stored.in_several_projects(store)]
     spans = sorted((span for span in spans if len(span) > 1), key=lambda span: -sum(each.sessions for each in span))
-    return [_themes(store, sorted(span, key=lambda each: -each.sessions), 0.0) for span in spans[:limit]]
+    ranked = (sorted(span, key=lambda each: -each.sessions) for span in spans[:limit])
+    return [[_theme(store, tally, 0.0, evidence=1) for tally in span] for span in ranked]
 
 
 def _tallies(store: Store, project: str | None, since: float) -> list[Tally]:
@@ -107,7 +108,7 @@ def _themes(store: Store, tallies: list[Tally], since: float) -> list[Theme]:
     return themes
 
 
-def _theme(store: Store, tally: Tally, since: float) -> Theme:
+def _theme(store: Store, tally: Tally, since: float, evidence: int = EVIDENCE_LIMIT) -> Theme:
     row = stored.rows(store, "id = ?", tally.theme_id)[0]
     where = f"theme_id = ? AND time >= ? AND {events.NOT_DISMISSED}"
     alike = "SELECT DISTINCT project FROM themes WHERE signature = ? AND cause = ? AND subject = ? AND project != ?"
@@ -120,7 +121,7 @@ def _theme(store: Store, tally: Tally, since: float) -> Theme:
         rule=row.rule,
         sessions=tally.sessions,
         last=tally.last,
-        evidence=events.select(store, where, row.id, since, limit=EVIDENCE_LIMIT),
+        evidence=events.select(store, where, row.id, since, limit=evidence),
         worded_by=row.worded_by,
         signature=row.signature,
         cause=row.cause,

@@ -54,6 +54,10 @@ class Reply(Struct, tag="reply", gc=False):
     text: str
 
 
+# An Action with one of these tools invokes a skill or a slash command, whichever agent it comes from.
+INVOKING_TOOLS = ("Skill", "SlashCommand")
+
+
 class Action(Struct, tag="action", gc=False):
     """A tool call. One that touches several files is one Action a file, the later ones with the id `<id>#<n>`."""
 

@@ -3,12 +3,11 @@
 import re
 
 from frictionloop.detect.findings import Findings
-from frictionloop.model import Action, Result, stable_id
+from frictionloop.model import INVOKING_TOOLS, Action, Result, stable_id
 from frictionloop.phrasing import clipped
 
 COMMAND_CHARS = 2000
 
-_NAMED_TOOLS = ("Skill", "SlashCommand")
 _HERE_DOCUMENT = re.compile(r"""(?<!<)<<-? ?\\?["']?([A-Za-z_]\w*)[^\n]*\n""")
 _FED_TO_A_SHELL = re.compile(r"\b(?:ba|z|da)?sh(?: -\w+)* ?$")
 
@@ -26,7 +25,7 @@ def compact(command: str) -> str:
 
 
 def record(action: Action, result: Result | None, findings: Findings) -> None:
-    if action.kind == "read" or (action.kind == "other" and action.tool not in _NAMED_TOOLS):
+    if action.kind == "read" or (action.kind == "other" and action.tool not in INVOKING_TOOLS):
         return
     id = stable_id(findings.host, action.id)
     findings.outline[id] = (

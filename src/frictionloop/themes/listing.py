@@ -4,8 +4,7 @@ import os
 import time
 from collections.abc import Collection
 
-from frictionloop.errors import FrictionError
-from frictionloop.model import Event, Theme
+from frictionloop.model import Theme
 from frictionloop.phrasing import DAY
 from frictionloop.store import Store, events
 from frictionloop.store import themes as stored
@@ -64,20 +63,6 @@ def older_than(store: Store, project: str | None, days: float) -> int:
         return 0
     ever, lately = (sum(tally.sessions > 1 for tally in _tallies(store, project, since)) for since in windows)
     return ever - lately
-
-
-def get(store: Store, theme_id: str) -> Theme:
-    refresh(store)
-    found = _themes(store, with_teammates(store, stored.tallies(store, 0.0, "themes.id = ?", theme_id), 0.0), 0.0)
-    if not found:
-        raise FrictionError(f"There is no theme {theme_id}. `fl pattern` lists them.")
-    return found[0]
-
-
-def alone(store: Store, event: Event) -> Theme:
-    """The theme that holds a confirmed event, even if it has happened only once."""
-    refresh(store, event.project)
-    return get(store, store.value("SELECT theme_id FROM events WHERE id = ?", event.id) or event.id)
 
 
 def spanning(store: Store, limit: int) -> list[list[Theme]]:

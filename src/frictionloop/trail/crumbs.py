@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from frictionloop.model import INVOKING_TOOLS
 from frictionloop.store import Store
 from frictionloop.trail.logs import BREADCRUMBS, Logs, Record, text_of, time_of
 from frictionloop.trail.plant import ORPHANS, OUTCOMES, PHASES, file_of
@@ -55,7 +56,7 @@ def _crumb(record: Record) -> Crumb:
 
 def _seen(store: Store, where: str, *values: str | float) -> list[Crumb]:
     query = f"""SELECT time, session, command, outcome FROM actions
-                WHERE {where} AND kind = 'other' AND tool IN ('Skill', 'SlashCommand')"""
+                WHERE {where} AND kind = 'other' AND tool IN {INVOKING_TOOLS!r}"""
     crumbs = []
     for time, session, name, outcome in store.rows(query, *values):
         plugin, _, command = name.lstrip("/").partition(" ")[0].rpartition(":")

@@ -4,9 +4,11 @@ import sys
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from frictionloop.git import git
 from frictionloop.scan import reading, scan, workers
 from frictionloop.store import Store, events, exclusions
 from tests.support import SAMPLES, Transcript, event, history_in
@@ -124,6 +126,24 @@ def test_subfolders_are_one_project_even_when_gone(store, repo):
     Transcript("/srv", branch="").person("hello")
     scan(store)
     assert set(store.column("SELECT project FROM conversations")) == {"/srv", "/srv/gone", str(repo)}
+
+
+@pytest.mark.parametrize(
+    ("folder", "branch", "joins"),
+    [
+        ("shop-coupons", "feat/coupons", True),
+        ("shop-wt2", "", True),
+        ("kept", "", True),
+        ("shop-admin", "main", False),
+        ("shop-admin", "feat/coupons", False),
+        ("blog", "feat/blog", False),
+    ],
+)
+def test_a_removed_worktree_is_known_by_its_name(store, home, repo, folder, branch, joins):
+    git(repo, "branch", "kept")
+    Transcript(home / folder, branch=branch).person("hello")
+    scan(store)
+    assert store.column("SELECT project FROM conversations") == [str(repo if joins else home / folder)]
 
 
 def test_the_corpus_history(fl, corpus_home):

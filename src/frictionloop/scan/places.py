@@ -89,11 +89,17 @@ def _had_worktree(project: Path, folder: Path, branch: str) -> bool:
     git_dir = project / ".git"
     if any(Path(first_line(link)).parent == folder for link in git_dir.glob("worktrees/*/gitdir")):
         return True
-    # `git worktree remove` leaves no record but the branch, so that and the folder's name or place must both fit.
-    related = project.name in folder.name or project.parent == folder.parent
-    if branch in _COMMON_BRANCHES or not related:
+    # `git worktree remove` leaves no record, so this goes by the names that people and git give worktrees.
+    beside = project.parent == folder.parent
+    if not (beside or project.name in folder.name) or not git_dir.is_dir():
         return False
-    packed = git_dir / "packed-refs"
-    return os.path.isfile(git_dir / "refs" / "heads" / branch) or (
-        os.path.isfile(packed) and f" refs/heads/{branch}\n".encode() in packed.read_bytes()
+    task = folder.name[len(project.name) + 1 :] if re.match(f"{re.escape(project.name)}[-_.]", folder.name) else ""
+    branches = {branch, folder.name, task} - _COMMON_BRANCHES
+    named_after_its_branch = bool(task) and branch in branches and task in branch.replace("/", "-")
+    if beside and (named_after_its_branch or re.match(r"(?:wt|worktree)(?![a-z])", task)):
+        return True
+    packed = (git_dir / "packed-refs").read_bytes() if (git_dir / "packed-refs").is_file() else b""
+    return any(
+        os.path.isfile(git_dir / "refs" / "heads" / name) or os.fsencode(f" refs/heads/{name}\n") in packed
+        for name in branches
     )

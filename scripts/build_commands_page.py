@@ -13,9 +13,9 @@ INTRODUCTION = """\
 
 Generated from `--help` by `scripts/build_commands_page.py`.
 
-Exit codes are 0 for done, 1 for failed and 2 for bad usage. With `--json`, stdout holds the data alone. Listings cover the
-current project, or every project when run outside a known one; `--project` takes a folder or a project's name. Nothing
-prompts without a terminal: `--yes` answers for scripts.
+Exit codes are 0 for done, 1 for failed and 2 for bad usage. With `--json`, stdout holds the data alone.
+Listings cover the current project, or every project when run outside a known one. `--project` takes a folder or a
+project's name. Nothing prompts without a terminal: `--yes` answers for scripts.
 """
 
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from frictionloop.kernel.hook_files import live_path
-from frictionloop.live import launcher
+from frictionloop.live import bundling
 from frictionloop.store import events
 from tests.live.support import Session, settle
 from tests.support import event
@@ -41,5 +41,5 @@ def test_a_hook_imports_only_from_its_bundle_and_a_few_compiled_modules(repo, st
     payload = json.dumps(Session(repo).payload(name, **fields)).encode()
     modules = imported(live_path("boot.pyc"), "claude-code", stdin=payload) - imported("-c", "pass")
     settle()
-    assert "frictionloop.live.dispatch" in modules
-    assert modules - set(launcher.hot_modules()) <= ALLOWED
+    assert "frictionloop.live.conversation" in modules or "frictionloop.live.guard" in modules
+    assert modules - set(bundling.hot_modules()) <= ALLOWED

@@ -49,7 +49,7 @@ class Transcripts:
         file = self.files[sum(number) % len(self.files)]
         file.write(content)
         with Store() as store:
-            for table in ("sources", "events", "turns", "actions", "conversations", "folders"):
+            for table in ("sources", "events", "turns", "actions", "conversations", "folders", "themes"):
                 store.write(f"DELETE FROM {table}")
             assert scan(store, [file.path]).unreadable == []
 

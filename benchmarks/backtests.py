@@ -33,5 +33,5 @@ if __name__ == "__main__":
             result = backtest(store, None, check)
             print(f"{time.perf_counter() - started:5.2f} s  {describe(check)}: {result.summary}")
             if "--firings" in sys.argv and check.kind == "command":
-                for step, subject in replay(history, check, history.steps).firings:
+                for step, subject in replay(history, check).firings:
                     print(f"         {subject[:80]!r} in {step.command!r}")

@@ -49,7 +49,7 @@ def backtest(store: Store, project: str | None, check: Check, text: str = "", do
     if not known:
         return Backtest(tested=False, summary="cannot be tested: no history has been read here (`fl scan` reads it)")
     read: set[str] = set()
-    steps = history.steps_with_text(read) if check.kind == "content" else history.steps
+    steps = history.steps_with_text(read) if check.kind == "content" else None
     firings = replay(history, check, steps, document).firings
     searched = len(read) if check.kind == "content" else known
     if not searched:
@@ -77,13 +77,13 @@ def backtest(store: Store, project: str | None, check: Check, text: str = "", do
 def _outcome(history: History, check: Check, step: Step, named: set[str], worded: set[str]) -> tuple[Outcome, str]:
     if step.outcome == "blocked":
         return "blocked", ""
-    later = [event for event in history.events.get(step.session, ()) if event.time >= step.time]
+    turns = history.turn_times(step.session)[history.turn_of(step) :]
+    deadline = turns[_TURNS_TO_OBJECT] if len(turns) > _TURNS_TO_OBJECT else float("inf")
+    later = history.events("session = ? AND time BETWEEN ? AND ?", step.session, step.time, deadline)
     # A pipe can hide a failure from the exit status, but not from the detector.
     stumble = next((event for event in later if event.signature and event.time == step.time), None)
     if stumble and (check.kind == "command" or (check.kind == "path" and stumble.cause == "ignored path")):
         return "failed", stumble.reply
-    turns = history.turn_times.get(step.session, [])[history.turn_of(step) :]
-    deadline = turns[_TURNS_TO_OBJECT] if len(turns) > _TURNS_TO_OBJECT else float("inf")
     objection = next((each for each in later if each.time < deadline and _objects(each, named, worded)), None)
     said = objection.quote if objection else ""
     if step.outcome == "refused":

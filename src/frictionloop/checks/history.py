@@ -1,20 +1,28 @@
-"""A project's past, read once and shared by every backtest and measure that needs it."""
+"""A project's past, for backtests and measures. Each asks for its own part, since the whole may be very large."""
 
 import os
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from frictionloop.git import GitError, git
 from frictionloop.hosts.protocol import Bookmark, readers
+from frictionloop.kernel.check_triggers import concerned
 from frictionloop.model import Action, Event, Result
 from frictionloop.store import Store, events, exclusions
+from frictionloop.store.gate import Value
 
+if TYPE_CHECKING:
+    from frictionloop.kernel.check_triggers import Trigger
+
+ANY: "tuple[Trigger]" = ((),)  # a trigger without conditions holds for every text
+OBJECTION = "source = 'person' AND kind != 'clarification'"
+_ENOUGH_LETTERS = 20
 _SESSION_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
@@ -47,6 +55,7 @@ class History:
     def __init__(self, store: Store, project: str | None) -> None:
         self.store = store
         self._where, self._values = ("project = ?", [project]) if project else ("1", [])
+        self._turn_times: dict[str, list[float]] = {}
 
     @cached_property
     def conversations(self) -> dict[str, Span]:
@@ -54,32 +63,52 @@ class History:
         query = f"SELECT session, {', '.join(Span._fields)} FROM conversations WHERE {self._where} ORDER BY started"
         return {session: Span(*rest) for session, *rest in self.store.rows(query, *self._values)}
 
-    @cached_property
-    def steps(self) -> list[Step]:
-        """Oldest first."""
-        columns = ", ".join(Step._fields[:-2])
-        query = f"SELECT {columns} FROM actions WHERE {self._where} AND kind != 'other' ORDER BY time"
-        return [Step(*row) for row in self.store.rows(query, *self._values)]
+    def steps(self, commands: "Sequence[Trigger]", paths: "Sequence[Trigger]", with_cwd: bool = False) -> list[Step]:
+        """Oldest first: the commands and the edits that these triggers hold for, and some others."""
+        of_command, values = _may_hold(commands, "(command || cwd)" if with_cwd else "command")
+        of_path, more = _may_hold(paths, "path")
+        wanted = f"CASE kind WHEN 'shell' THEN {of_command} WHEN 'other' THEN 0 ELSE {of_path} END ORDER BY time, rowid"
+        return [Step(*row) for row in self._rows(", ".join(Step._fields[:-2]), "actions", wanted, *values, *more)]
+
+    def sessions_that(self, condition: str) -> set[str]:
+        """Those with an action that meets an SQL condition."""
+        return {session for (session,) in self._rows("DISTINCT session", "actions", condition)}
+
+    def sessions_that_ran(self, commands: "Sequence[Trigger]") -> set[str]:
+        """Those in which the agent ran a command that one of these triggers holds for."""
+        by_agent = "kind = 'shell' AND NOT by_person"
+        if () in commands:
+            return self.sessions_that(by_agent)
+        likely, values = _may_hold(commands, "command")
+        found, triggers = set(), list(enumerate(commands))
+        for session, command in self._rows("session, command", "actions", f"{likely} AND {by_agent}", *values):
+            if session not in found and concerned(triggers, command):
+                found.add(session)
+        return found
 
     @cached_property
-    def turn_times(self) -> dict[str, list[float]]:
-        times = defaultdict(list)
-        query = f"SELECT session, time FROM turns WHERE {self._where} ORDER BY time"
-        for session, time in self.store.rows(query, *self._values):
-            times[session].append(time)
-        return dict(times)
+    def sessions_with_turns(self) -> set[str]:
+        typed = f"EXISTS (SELECT 1 FROM turns WHERE session = conversations.session AND +{self._where})"
+        return {session for (session,) in self._rows("session", "conversations", typed, *self._values)}
 
-    @cached_property
-    def events(self) -> dict[str, list[Event]]:
-        """By session, oldest first."""
-        found = defaultdict(list)
-        for event in reversed(events.select(self.store, f"{self._where} AND {events.NOT_DISMISSED}", *self._values)):
-            found[event.session].append(event)
-        return dict(found)
+    def turn_times(self, session: str) -> list[float]:
+        if session not in self._turn_times:
+            rows = self._rows("time", "turns", "session = ? ORDER BY time", session, narrow=True)
+            self._turn_times[session] = [time for (time,) in rows]
+        return self._turn_times[session]
 
     def turn_of(self, step: Step) -> int:
         """How many messages the person had typed by then."""
-        return bisect_right(self.turn_times.get(step.session, []), step.time)
+        return bisect_right(self.turn_times(step.session), step.time)
+
+    def events(self, condition: str, *values: Value, narrow: bool = True) -> list[Event]:
+        """Those that meet an SQL condition and were not dismissed, oldest first."""
+        wanted = f"{condition} AND {events.NOT_DISMISSED} ORDER BY time, rowid"
+        return [Event(*row) for row in self._rows(", ".join(events.FIELDS), "events", wanted, *values, narrow=narrow)]
+
+    def objections(self) -> list[tuple[int, str]]:
+        """The rowid and the quote of each."""
+        return self._rows("rowid, quote", "events", OBJECTION)
 
     @cached_property
     def transcripts(self) -> list[tuple[str, Path]]:
@@ -94,10 +123,11 @@ class History:
     def ignored(self) -> set[tuple[str, str]]:
         """The edited files that git ignores today, as project and path, in projects that are still on this disk."""
         edited = defaultdict(set)
-        for step in self.steps:
-            span = self.conversations.get(step.session)
-            if span and step.path and Path(step.path).is_relative_to(span.checkout) and ".." not in step.path:
-                edited[step.project].add(Path(step.path).relative_to(span.checkout).as_posix())
+        rows = self._rows("DISTINCT session, project, path", "actions", "path != '' AND kind != 'other'")
+        for session, project, path in rows:
+            span = self.conversations.get(session)
+            if span and Path(path).is_relative_to(span.checkout) and ".." not in path:
+                edited[project].add(Path(path).relative_to(span.checkout).as_posix())
         found = set()
         for project in filter(os.path.isdir, edited):
             with suppress(GitError):  # as when none is ignored
@@ -123,6 +153,27 @@ class History:
                         if not excluded.covers(span.project, batch.session, item.time):
                             waiting.setdefault(item.id.partition("#")[0], []).append(_step(batch.session, span, item))
             yield from (step for steps in waiting.values() for step in steps)
+
+    def _rows(self, columns: str, table: str, condition: str, *values: Value, narrow: bool = False) -> list[Any]:
+        """A `narrow` condition has a better index than the project's, which a plus sign keeps SQLite from choosing."""
+        query = f"SELECT {columns} FROM {table} WHERE {'+' if narrow else ''}{self._where} AND {condition}"
+        return self.store.rows(query, *self._values, *values)
+
+
+def _may_hold(triggers: "Sequence[Trigger]", text: str) -> tuple[str, list[str]]:
+    """An SQL condition that is true wherever `concerned` finds a trigger, and its values."""
+    either = [
+        " AND ".join(f"({' OR '.join([f'{text} GLOB ?'] * len(group)) or '0'})" for group in trigger) or "1"
+        for trigger in triggers
+    ]
+    needles = [needle for trigger in triggers for group in trigger for needle in group]
+    return f"({' OR '.join(either) or '0'})", list(map(_in_order, needles))
+
+
+def _in_order(needle: str) -> str:
+    """A pattern for the letters of its longest word with anything between them, since quotes may split a word."""
+    word = max(needle.split(" "), key=len)[:_ENOUGH_LETTERS]
+    return "*" + "".join(f"{letter}*" for letter in word if letter not in "*?[")
 
 
 def _step(session: str, span: Span, action: Action) -> Step:

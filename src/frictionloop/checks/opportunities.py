@@ -1,14 +1,17 @@
 """In which conversations a rule could have been broken, and in which it was. One measure serves before and after."""
 
+import json
+from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from math import sqrt
 from typing import NamedTuple
 
 from frictionloop.checks.compile import command_trigger, moment_of
-from frictionloop.checks.history import History
+from frictionloop.checks.history import OBJECTION, History
 from frictionloop.checks.replay import replay
 from frictionloop.kernel import command_patterns
-from frictionloop.kernel.check_triggers import concerned
+from frictionloop.kernel.features import words
 from frictionloop.model import Check, Event, Rule
 from frictionloop.store.checks import firings
 from frictionloop.themes.subject import terms
@@ -26,20 +29,16 @@ class Observed(NamedTuple):
 class Observer:
     def __init__(self, history: History) -> None:
         self.history = history
-        self._events = [event for events in history.events.values() for event in events]
-        self._objections = [
-            (event, terms(event.quote))
-            for event in self._events
-            if event.source == "person" and event.kind != "clarification"
-        ]
+        self._objections = [(row, quote, _spelling(quote)) for row, quote in history.objections()]
+        # A project's rules often ask the same.
+        self._sessions_that, self._sessions_that_ran = cache(history.sessions_that), cache(history.sessions_that_ran)
 
     def observe(self, rule: Rule, check: Check | None) -> Observed:
-        subject = terms(rule.text)
-        said = [event for event, words in self._objections if _is_about(words, subject)]
+        said = self._said_about(terms(rule.text))
         # Review attaches events to a rule only before it is adopted, so those would count on one side alone.
-        attached = [event for event, _ in self._objections if event.rule_id == rule.id and event not in said]
+        attached = [each for each in self.history.events(f"rule_id = ? AND {OBJECTION}", rule.id) if each not in said]
         if check and check.kind != "content":
-            replayed = replay(self.history, check, self.history.steps)
+            replayed = replay(self.history, check)
             steps = [fired.step for fired in replayed.firings]
             # Not every host's transcript tells a hook's refusal from a failure, but our own record does.
             refusing = {each.session for each in firings(self.history.store, rule) if each.outcome == "blocked"}
@@ -49,37 +48,52 @@ class Observer:
                 if step.outcome == "ok" or (step.outcome != "blocked" and step.session not in refusing)
             }
             attempted = ({step.session for step in steps} | refusing) - set(broken)
-            chances = replayed.chances | set(self._in_reach(check)) | set(broken) | attempted
+            chances = replayed.chances | self._in_reach(check) | set(broken) | attempted
             return Observed(chances, broken, attempted, said + attached)
         if rule.signature:
-            mistakes = [event for event in self._events if event.signature == rule.signature]
-            chances = {step.session for step in self.history.steps if step.kind == "shell"}
+            mistakes = self.history.events("signature = ?", rule.signature, narrow=False)
+            chances = self._sessions_that("kind = 'shell'")
         else:
             mistakes = [event for event in said if event.origin != "model" and not event.origin.startswith("import")]
-            chances = set(self.history.turn_times)
+            chances = self.history.sessions_with_turns
         broken = {event.session: event.time for event in mistakes}
         return Observed(chances | set(broken), broken, set(), said + attached)
 
-    def _in_reach(self, check: Check) -> Iterator[str]:
+    def _said_about(self, subject: set[str]) -> list[Event]:
+        """Finding a quote's stems is slow, so it is done only where enough of the subject's are spelt out."""
+        spelt = Counter(each for stem in subject for each in self._objections if stem in each[2])
+        fewest = _fewest_shared(subject)
+        rows = [row for (row, quote, _), count in spelt.items() if count >= fewest and _is_about(terms(quote), subject)]
+        return self.history.events("rowid IN (SELECT value FROM json_each(?))", json.dumps(rows))
+
+    def _in_reach(self, check: Check) -> set[str]:
         """Conversations that did the kind of thing that the check is about, rightly or wrongly."""
-        steps = [step for step in self.history.steps if not step.by_person]
         if check.kind == "command":
-            families = [(0, command_trigger(words) if words else ()) for words in _families(check)]
-            yield from (step.session for step in steps if step.kind == "shell" and concerned(families, step.command))
-        elif moment_of(check) == "edit" and check.tracked is None:
-            yield from (step.session for step in steps if step.kind != "shell")
+            return self._sessions_that_ran(tuple(command_trigger(each) if each else () for each in _families(check)))
+        if moment_of(check) == "edit" and check.tracked is None:
+            return self._sessions_that("kind NOT IN ('shell', 'other') AND NOT by_person")
+        return set()
 
 
-def _is_about(words: set[str], subject: set[str]) -> bool:
+def _spelling(quote: str) -> str:
+    """A text that holds each of the quote's words, and so each of their stems."""
+    return quote.lower().replace("'", "") if quote.isascii() else " ".join(words(quote))
+
+
+def _fewest_shared(subject: set[str]) -> int:
+    return min(len(subject), 2) or 1
+
+
+def _is_about(said: set[str], subject: set[str]) -> bool:
     """A long message shares a word or two with any rule, so the overlap must be a fair part of both."""
-    shared = len(words & subject)
-    return shared >= (min(len(subject), 2) or 1) and shared >= _LEAST_COSINE * sqrt(len(words) * len(subject))
+    shared = len(said & subject)
+    return shared >= _fewest_shared(subject) and shared >= _LEAST_COSINE * sqrt(len(said) * len(subject))
 
 
 def _families(check: Check) -> Iterator[str]:
     """`gh pr diff` for `gh pr diff --stat`, `git` for `git merge`, and any command ("") for a whole program."""
-    for words in check.commands:
-        found = command_patterns.pattern(words)
+    for command in check.commands:
+        found = command_patterns.pattern(command)
         if found["subcommands"] and (found["flags"] or found["operands"] or check.branches or check.when_changed):
             yield " ".join([found["program"], *found["subcommands"]])
         else:

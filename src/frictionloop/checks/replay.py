@@ -7,7 +7,7 @@ from copy import deepcopy
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from frictionloop.checks.compile import compile_check, triggers
-from frictionloop.checks.history import History, Step
+from frictionloop.checks.history import ANY, History, Step
 from frictionloop.kernel import shell_files
 from frictionloop.kernel.check_engine import Judge, touches
 from frictionloop.kernel.check_triggers import concerned
@@ -103,10 +103,18 @@ class _Replay:
         self._atlas = Atlas(history.store)
         self._edited: defaultdict[str, set[str]] = defaultdict(set)  # in each conversation's current turn
 
+    def outline(self) -> list[Step]:
+        """The stored steps that could matter. Any step may be the one that ends a turn."""
+        if self._guard["on"] == "finish":
+            return self._history.steps(ANY, ANY)
+        commands, paths = ([trigger for _, trigger in each] for each in (self._triggers, self._edit_triggers))
+        return self._history.steps(commands, ANY if self._keeps_state else paths, with_cwd=bool(paths))
+
     def run(self, steps: Iterable[Step]) -> Replayed:
-        history = self._history
-        in_turns = history.steps if self._guard["on"] == "finish" else []
-        turn_ends = set(map(id, {(step.session, history.turn_of(step)): step for step in in_turns}.values()))
+        in_turns: list[Step] = []
+        if self._guard["on"] == "finish":
+            steps = in_turns = list(steps)
+        turn_ends = set(map(id, {(step.session, self._history.turn_of(step)): step for step in in_turns}.values()))
         for step in steps:
             if step.kind == "shell":
                 if concerned(self._triggers, f"{step.command} {step.cwd if self._edit_triggers else ''} "):
@@ -180,8 +188,10 @@ class _Replay:
         return _normal(span.checkout if span else step.project)
 
 
-def replay(history: History, check: Check, steps: Iterable[Step], document: str = "") -> Replayed:
-    return _Replay(history, check, document).run(steps)
+def replay(history: History, check: Check, steps: Iterable[Step] | None = None, document: str = "") -> Replayed:
+    """Through these steps, or else through the stored outline."""
+    replaying = _Replay(history, check, document)
+    return replaying.run(replaying.outline() if steps is None else steps)
 
 
 def _normal(path: str) -> str:

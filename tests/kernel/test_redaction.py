@@ -57,6 +57,12 @@ def test_many_texts_at_once_are_kept_apart():
     assert redactions(["plain", "a\0b", "DB_PASSWORD=abc", "", "token"]) == {"DB_PASSWORD=abc": f"DB_PASSWORD={MASK}"}
 
 
+@pytest.mark.parametrize("many", [-1, 10**12], ids=["one pass for all hints", "a pass for each"])
+def test_both_searches_for_hints_find_every_secret(monkeypatch, many):
+    monkeypatch.setattr("frictionloop.kernel.redaction._MANY", many)
+    assert redactions([text for _, text, _ in SECRETS]) == {text: text.replace(key, MASK) for _, text, key in SECRETS}
+
+
 @given(st.integers(1, 60))
 def test_a_cut_never_leaves_half_a_secret(limit):
     text = "connect with postgres://demo:fakepassword@db.invalid/x now"

@@ -14,9 +14,11 @@ _HINTS: dict[bytes, list[int]] = {}
 for _row, (_, _hints, _, _) in enumerate(PATTERNS):
     for _hint in _hints:
         _HINTS.setdefault(_hint.encode(), []).append(_row)
+_HINT_LIST = list(_HINTS)
 _COMPILED: "dict[str, re.Pattern[str]]" = {}
 _SEARCH: "list[Any]" = []
-_MANY = 30  # texts: more than one row has, so only a scan or an import pays for loading re2
+_MANY = 300  # texts in a process's life: only a scan or an import has more, and pays for loading re2
+_EXAMINED = [0]
 _RUNS = bytes(97 if bytes([code]).isalnum() or code in b"+/" else 32 if code else 0 for code in range(256))
 
 
@@ -33,7 +35,8 @@ def redactions(texts: "Collection[str]") -> dict[str, str]:
         joined = "\0".join([text.replace("\0", " ") for text in ordered])
     lowered = joined.encode("utf-8", "replace").lower()
     suspects: dict[int, set[int]] = {}
-    for hint in _hints_in(lowered) if _SEARCH or len(ordered) > _MANY else _HINTS:
+    _EXAMINED[0] += len(ordered)
+    for hint in _hints_in(lowered) if _EXAMINED[0] > _MANY else _HINTS:
         for number in _pieces_holding(lowered, hint):
             suspects.setdefault(number, set()).update(_HINTS[hint])
     random = set(_pieces_holding(lowered.translate(_RUNS), b"a" * 32))
@@ -51,16 +54,15 @@ def redactions(texts: "Collection[str]") -> dict[str, str]:
 
 def _hints_in(lowered: bytes) -> list[bytes]:
     """One pass for all the hints, in place of one for each."""
-    hints = list(_HINTS)
     if not _SEARCH:
         import re2
 
         search = re2.Set.SearchSet()
-        for hint in hints:
+        for hint in _HINT_LIST:
             search.Add(re2.escape(hint))
         search.Compile()
         _SEARCH.append(search)
-    return [hints[index] for index in _SEARCH[0].Match(lowered) or ()]
+    return [_HINT_LIST[index] for index in _SEARCH[0].Match(lowered) or ()]
 
 
 def _may_match(pattern: str, text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import cached_property
 from pathlib import Path
 
 from frictionloop.projects import Place, first_line, locate, repository_around
@@ -22,6 +23,9 @@ class Atlas:
         self._remembered = {folder: Place(project, checkout) for folder, project, checkout, _ in rows}
         self._branches = {folder: branch for folder, _, _, branch in rows if branch}
         self._found: dict[str, Place] = {}
+        # Every gone folder is tried against every repository, so the disk is asked about each only once.
+        self._repositories_in: dict[Path, list[Path]] = {}
+        self._worktrees_of: dict[Path, set[Path]] = {}
 
     def place(self, folder: str, branch: str = "") -> Place:
         if folder not in self._found:
@@ -62,12 +66,21 @@ class Atlas:
         gone = Path(folder)
         while not os.path.isdir(gone.parent) and gone.parent != gone:
             gone = gone.parent
-        neighbours = [str(each.parent) for each in gone.parent.glob("*/.git/")]
-        for project in dict.fromkeys([*neighbours, *(place.project for place in self._remembered.values())]):
+        if gone.parent not in self._repositories_in:
+            self._repositories_in[gone.parent] = [each.parent for each in gone.parent.glob("*/.git/")]
+        for project in dict.fromkeys([*self._repositories_in[gone.parent], *self._projects_on_disk]):
+            if project not in self._worktrees_of:
+                links = project.glob(".git/worktrees/*/gitdir")
+                self._worktrees_of[project] = {Path(first_line(link)).parent for link in links}
             for checkout in (gone, Path(folder)):
-                if os.path.isdir(project) and _had_worktree(Path(project), checkout, branch):
+                if checkout in self._worktrees_of[project] or _named_like_its_worktree(project, checkout, branch):
                     return Place(os.path.realpath(project), str(checkout))
         return None
+
+    @cached_property
+    def _projects_on_disk(self) -> list[Path]:
+        projects = dict.fromkeys(place.project for place in self._remembered.values())
+        return [Path(project) for project in projects if os.path.isdir(project)]
 
 
 def join_strays(store: Store) -> None:
@@ -85,11 +98,9 @@ def _could_exist(folder: str) -> bool:
     return "\0" not in folder and len(folder) < _PATH_CHARS and not _OVERLONG_NAME.search(folder)
 
 
-def _had_worktree(project: Path, folder: Path, branch: str) -> bool:
+def _named_like_its_worktree(project: Path, folder: Path, branch: str) -> bool:
+    """`git worktree remove` leaves no record, so this goes by the names that people and git give worktrees."""
     git_dir = project / ".git"
-    if any(Path(first_line(link)).parent == folder for link in git_dir.glob("worktrees/*/gitdir")):
-        return True
-    # `git worktree remove` leaves no record, so this goes by the names that people and git give worktrees.
     beside = project.parent == folder.parent
     if not (beside or project.name in folder.name) or not git_dir.is_dir():
         return False

@@ -1,6 +1,7 @@
 """The folder that a chat took place in. The chat itself holds only that path's SHA-256."""
 
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path
 
 from frictionloop.hosts.folders import with_parents
@@ -12,8 +13,8 @@ def project_folder(chat: Path, project_hash: str, named: list[str]) -> str:
     for parent in chat.parents[1:3]:
         if marked := _marked(parent):
             return marked
-    others = [_marked(folder) for folder in Path(home(), "tmp").glob("*/")]
-    candidates = [*named, *others, *with_parents(str(Path.cwd()))]
+    others = map(_marked, Path(home(), "tmp").glob("*/"))
+    candidates = chain(named, others, with_parents(str(Path.cwd())))
     stand_in = f"gemini-{(project_hash or chat.parent.parent.name)[:8]}"
     return next((folder for folder in candidates if _hash(folder) == project_hash), stand_in)
 

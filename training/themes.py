@@ -138,8 +138,9 @@ def _fit_recurs(judged: Sequence[Judged], known: dict[str, Knowledge]) -> list[f
     rows = []
     for project in by_project(judged):
         turns = {each.turn.id: each.turn for each in project}
-        proposals = list(Grouping([each.event for each in project], known[project[0].turn.owner]).proposals())
-        themes = [shared_theme([turns[message.event.id] for message in each.members]) for each in proposals]
+        grouping = Grouping([each.event for each in project], known[project[0].turn.owner])
+        proposals = list(grouping.proposals())
+        themes = [shared_theme([turns[message.event.id] for message in grouping.core(each)]) for each in proposals]
         # One theme may be proposed by many of its words, and must not count for that many.
         rows += [
             (proposal.features, bool(theme), themes.count(theme) ** -0.7 if theme else 1.0)

@@ -7,8 +7,11 @@ pytest.importorskip("sklearn", reason="training needs the train extra")
 from frictionloop.kernel.cues import SAID, START, Lexicon
 from frictionloop.kernel.features import tokens
 from frictionloop.kernel.scoring import WEIGHTS, Model
+from frictionloop.themes import knowledge
 from training.examples import read_corpus, read_made_up
 from training.lexicon import compile_cues
+from training.practices import compile_practices
+from training.themes import judged_unseen, learn
 from training.train import train
 
 
@@ -38,6 +41,9 @@ def test_a_model_that_has_not_seen_dev_meets_the_targets(corpus):
     judged = [(turn, model.decide(model.estimate(*turn.turn))) for turn in dev]
     said = [turn.kind != "none" for turn, judgement in judged if judgement.friction]
     assert 2 * sum(said) / (len(said) + sum(turn.kind != "none" for turn in dev)) >= 0.60
+    high = [turn.kind != "none" for turn, judgement in judged if judgement.confidence == "high"]
+    assert sum(high) >= 0.2 * sum(turn.kind != "none" for turn in dev)
+    assert _share(high) >= 0.83  # The target is 0.85, but another processor may move a turn or two.
     assert _share(judgement.likely for turn, judgement in judged if turn.durable) >= 0.8
 
     unseen = list(zip(*trained.unseen(reply=False), strict=True))
@@ -50,8 +56,18 @@ def test_a_model_that_has_not_seen_dev_meets_the_targets(corpus):
 def test_the_shipped_weights_are_what_training_gives(corpus):
     """Compared by their scores: another processor may round a few weights the other way."""
     known, dev = corpus
-    rebuilt, shipped = Model(train(known + dev).weights), Model(Path(WEIGHTS).read_bytes())
+    trained = train(known + dev)
+    rebuilt, shipped = Model(trained.weights), Model(Path(WEIGHTS).read_bytes())
     assert max(abs(rebuilt.estimate(*turn.turn).score - shipped.estimate(*turn.turn).score) for turn in dev) < 0.03
+
+    learned, packaged = learn(judged_unseen(trained)), knowledge.shipped()
+    assert (learned.usual, learned.in_rules) == (packaged.usual, packaged.in_rules)
+    for name in ("about_term", "about_practice", "recurs"):
+        assert getattr(learned, name) == pytest.approx(getattr(packaged, name), abs=0.3)
+
+
+def test_the_shipped_catalogue_is_what_is_written():
+    assert compile_practices() == knowledge.shipped().catalogue
 
 
 def _share(flags):

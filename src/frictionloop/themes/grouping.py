@@ -14,13 +14,15 @@ from typing import NamedTuple
 from frictionloop.model import Event
 from frictionloop.themes.knowledge import Knowledge, chance, shipped
 from frictionloop.themes.messages import Message
-from frictionloop.themes.subject import opposed
+from frictionloop.themes.subject import disputed, opposed
 
 # Chosen by cross-validation.
 _SHOWN_FROM = 0.08  # a weaker group is noise
 _PRACTICE_ODDS = 3.0  # a practice names its subject, and so goes before a word that its messages happen to share
 _EVERYDAY = 0.5  # a term that is used more widely connects nothing by itself
 _LIKENESS_WEIGHT = 2.0
+_MANY_TERMS = 4  # sharing more is a sign of the same paste
+_FAINT = 0.02  # a message that is less likely about a subject is not considered for it
 _SEEDS = 6
 _LOOKED_AT = 40
 # A few weaker messages help a reader to judge a group. Beyond those, a message must plainly belong.
@@ -28,6 +30,8 @@ _FEW = 4
 _WEAKER = 0.4
 _PLAINLY_ABOUT = 0.55
 _PLAINLY_ALIKE = 0.5
+_REPEAT_DURABLE = 0.08
+_REPEAT_WORDS = 25
 
 
 class Group(NamedTuple):
@@ -47,7 +51,8 @@ class Mention(NamedTuple):
 
 class Proposal(NamedTuple):
     subject: str
-    members: list[Message]  # the pair that makes the case comes first
+    pair: tuple[Message, Message]  # the two that make the case
+    near: list[Message]  # those that are not much less likely about it
     features: tuple[float, ...]
 
 
@@ -68,13 +73,25 @@ class Grouping:
                 holders[subject].append(message)
         self._counts = {subject: len(messages) for subject, messages in holders.items()}
         self._mentions = {
-            subject: sorted((Mention(each.is_about(subject), each) for each in messages), key=lambda m: -m.about)
+            subject: _mentions(subject, messages)
             for subject, messages in holders.items()
             if any(each.event.session != messages[0].event.session for each in messages)
         }
 
     def proposals(self) -> Iterator[Proposal]:
-        return filter(None, map(self._proposal, sorted(self._mentions)))
+        """Which side a message takes is slow to read, so it is left until a proposal's turn comes."""
+        return filter(None, (self._proposal(subject, mind_sides=False) for subject in sorted(self._mentions)))
+
+    def core(self, proposal: Proposal) -> list[Message]:
+        """The pair, and the next few that go with it."""
+        core = list(proposal.pair)
+        for message in proposal.near:
+            if len(core) == _FEW:
+                break
+            connected = any(self._connected(proposal.subject, message, seed) for seed in proposal.pair)
+            if connected and message not in core and not any(_opposed(message, member) for member in core):
+                core.append(message)
+        return core
 
     def groups(self) -> Iterator[Group]:
         queue: list[tuple[float, str, Proposal]] = []
@@ -87,18 +104,18 @@ class Grouping:
             offer(proposal)
         while queue:
             weakness, subject, proposal = heapq.heappop(queue)
-            if proposal == self._proposal(subject):
+            current = self._proposal(subject)
+            if proposal == current:
                 members = self._completed(proposal)
                 self._taken.update(members)
                 made = _group(members, subject, -weakness)
                 yield made
                 # These subjects have their group. Only the opposite instruction may make another.
                 for settled in made.subject & self._mentions.keys():
-                    self._mentions[settled] = [m for m in self._free(settled) if _opposed(m.message, members[0])]
-            offer(self._proposal(subject))
-        for message in self._messages:
-            if message not in self._taken:
-                yield Group([message.event], message.subjects, message.event.durable)
+                    self._mentions[settled] = [m for m in self._free(settled) if _disputes(m.message, members[0], made)]
+                current = self._proposal(subject)
+            offer(current)
+        yield from _repeats_and_singles([message for message in self._messages if message not in self._taken])
 
     def _free(self, subject: str) -> Iterator[Mention]:
         return (mention for mention in self._mentions[subject] if mention.message not in self._taken)
@@ -108,24 +125,19 @@ class Grouping:
         odds = _PRACTICE_ODDS if proposal.subject[0] == "#" else 1.0
         return fitted * odds / (fitted * odds + 1 - fitted)
 
-    def _proposal(self, subject: str) -> Proposal | None:
+    def _proposal(self, subject: str, *, mind_sides: bool = True) -> Proposal | None:
         mentions = list(islice(self._free(subject), _LOOKED_AT))
-        if not (pair := self._best_pair(subject, mentions)):
+        pairs = self._pairs(subject, mentions) if len(mentions) > 1 else []
+        pair = next(((a, b) for a, b in pairs if not (mind_sides and _opposed(a.message, b.message))), None)
+        if not pair:
             return None
         (about_one, one), (about_other, other) = pair
         near = [message for about, message in mentions if about >= _WEAKER * about_other]
-        more = (
-            message
-            for message in near
-            if message not in (one, other)
-            and (self._connected(subject, message, one) or self._connected(subject, message, other))
-            and not _opposed(message, one)
-        )
         practice = subject[0] == "#"
         features = (
             math.log(about_one * about_other),
             math.sqrt(self._likeness(one, other)),
-            math.log1p(len(one.terms & other.terms - {subject})),
+            math.log1p(min(len(one.terms & other.terms - {subject}), _MANY_TERMS)),
             math.log(len({message.event.session for message in near})),
             practice,
             math.log(len(mentions)) if practice else 0.0,
@@ -135,20 +147,22 @@ class Grouping:
             (subject in one.acted_on) + (subject in other.acted_on),
             "." in subject and subject[-1].isalpha(),
         )
-        return Proposal(subject, [one, other, *islice(more, _FEW - 2)], features)
+        return Proposal(subject, (one, other), near, features)
 
     def _connected(self, subject: str, one: Message, other: Message) -> bool:
         everyday = self._known.usual.get(subject, 0.0) > _EVERYDAY
         return not everyday or len(one.terms & other.terms) > 1 or one.terms == other.terms
 
-    def _best_pair(self, subject: str, mentions: list[Mention]) -> tuple[Mention, Mention] | None:
+    def _pairs(self, subject: str, mentions: list[Mention]) -> list[tuple[Mention, Mention]]:
+        """Among the likeliest messages, and across conversations. The best pair comes first."""
+
         def merit(pair: tuple[Mention, Mention]) -> float:
             one, other = pair
             likeness = self._likeness(one.message, other.message)
             return math.log(one.about * other.about) + _LIKENESS_WEIGHT * math.sqrt(likeness)
 
         sessions: Counter[str] = Counter()
-        seeds = []
+        seeds: list[Mention] = []
         for mention in mentions:
             sessions[mention.message.event.session] += 1
             if sessions[mention.message.event.session] <= _SEEDS // 2 and len(seeds) < _SEEDS:
@@ -158,19 +172,18 @@ class Grouping:
             for a, b in combinations(seeds, 2)
             if a.message.event.session != b.message.event.session and self._connected(subject, a.message, b.message)
         ]
-        ranked = sorted(pairs, key=merit, reverse=True)
-        return next(((a, b) for a, b in ranked if not _opposed(a.message, b.message)), None)
+        return sorted(pairs, key=merit, reverse=True)
 
     def _completed(self, proposal: Proposal) -> list[Message]:
         """With every other message that plainly belongs. One that was reviewed stays, so that the decision holds."""
-        core = proposal.members
+        core = self.core(proposal)
 
         def belongs(about: float, message: Message) -> bool:
             if message.event.decision or (proposal.subject[0] == "#" and about >= _PLAINLY_ABOUT):
                 return True
             if any(len(seed.terms) > 1 and seed.terms <= message.terms for seed in core):
                 return True
-            return any(self._likeness(message, seed) >= _PLAINLY_ALIKE for seed in core[:2])
+            return any(self._likeness(message, seed) >= _PLAINLY_ALIKE for seed in proposal.pair)
 
         others = (mention.message for mention in self._free(proposal.subject) if belongs(*mention))
         return [*core, *(message for message in others if message not in core and not _opposed(message, core[0]))]
@@ -195,8 +208,31 @@ class Grouping:
         return here * (1.3 - self._known.usual.get(term, 0.0)) * (1.0 if term.isascii() else 0.6)
 
 
+def _repeats_and_singles(messages: list[Message]) -> Iterator[Group]:
+    """A short message that is typed again word for word needs little else to show that it lasts."""
+    by_words = defaultdict(list)
+    for message in messages:
+        by_words[tuple(message.event.quote.lower().split())].append(message)
+    for said, same in by_words.items():
+        lasts = any(each.event.durable >= _REPEAT_DURABLE and each.event.kind != "failure" for each in same)
+        if len(same) > 1 and same[0].terms and len(said) <= _REPEAT_WORDS and lasts:
+            yield Group([message.event for message in same], same[0].subjects, _SHOWN_FROM)
+        else:
+            yield from (Group([message.event], message.subjects, message.event.durable) for message in same)
+
+
+def _mentions(subject: str, messages: list[Message]) -> list[Mention]:
+    found = [Mention(about, message) for message in messages if (about := message.is_about(subject)) >= _FAINT]
+    return sorted(found, key=lambda mention: -mention.about)
+
+
 def _opposed(one: Message, other: Message) -> bool:
     return opposed(one.stance, other.stance)
+
+
+def _disputes(message: Message, seed: Message, made: Group) -> bool:
+    """Whether it takes the other side on the group's very subject, and not on something said in passing."""
+    return _opposed(message, seed) and not made.subject.isdisjoint(disputed(message.stance, seed.stance))
 
 
 def _group(members: list[Message], subject: str, strength: float) -> Group:

@@ -6,6 +6,7 @@ A subject is a term, or a practice with `#` before its name.
 import math
 import re
 from functools import cache, cached_property
+from itertools import chain
 from pathlib import PurePath
 
 from frictionloop.kernel.typed_text import typed_text
@@ -20,7 +21,7 @@ _ORDERED = re.compile(
     r"\s+(?:the |a |an |our |your |any )?(\S+(?: \S+)?)"
 )
 # In backticks, joined by punctuation, or with a capital where a sentence would have none.
-_NAME = re.compile(r"`[^`]+`|\b\w+(?:[-_.:]\w+)+|\b\w+[A-Z]\w*|(?<=[a-z] )[A-Z]\w+", re.ASCII)
+_NAME = re.compile(r"`[^`]+`|\b(?:\w++(?:[-.:]\w++)+|\w[a-z\d]*+[A-Z_]\w*|(?<=[a-z] )[A-Z]\w+)", re.ASCII)
 
 
 class Message:
@@ -28,12 +29,17 @@ class Message:
         self.event = event
         self._known = known
         self._text = without_addresses(typed_text(event.quote, keep_quoted=True))
-        said, replied = sentences(self._text), sentences(event.reply)
-        self.terms = terms_of(word for sentence in said for word in sentence)
-        # The agent's reply often names the subject better.
-        self.echo = terms_of(word for sentence in replied for word in sentence)
+        said = sentences(self._text)
+        self.terms = terms_of(chain.from_iterable(said))
         self.practices = practices_among(said, known.catalogue)
-        self._echoed_practices = practices_among(replied, known.catalogue)
+        self._names_a_habit = any(map(self._telling, self.practices))
+        floor = _CONFIRMED if event.verdict == "yes" else 0.0
+        self._lasting = (
+            _logit(max(event.durable, floor)),
+            _logit(max(event.score, floor)),
+            math.log(len(self.terms) + 2),
+        )
+        self.echo = terms(event.reply)  # the agent's reply often names the subject better
         self.subjects = (self.terms - _own_name(event.project)) | {f"#{name}" for name in self.practices}
 
     def is_about(self, subject: str) -> float:
@@ -47,7 +53,7 @@ class Message:
             return *self._lasting, self._telling(name), name in self._echoed_practices
         return (
             *self._lasting,
-            any(map(self._telling, self.practices)),
+            self._names_a_habit,
             self._known.usual.get(subject, 0.0),
             self._known.in_rules.get(subject, 0.0),
             subject in self.echo,
@@ -65,10 +71,8 @@ class Message:
         return terms(", ".join(_NAME.findall(self._text)))
 
     @cached_property
-    def _lasting(self) -> tuple[float, ...]:
-        event = self.event
-        floor = _CONFIRMED if event.verdict == "yes" else 0.0
-        return _logit(max(event.durable, floor)), _logit(max(event.score, floor)), math.log(len(self.terms) + 2)
+    def _echoed_practices(self) -> set[str]:
+        return practices_among(sentences(self.event.reply), self._known.catalogue)
 
     @cached_property
     def _ordered(self) -> set[str]:

@@ -39,7 +39,7 @@ _CLAUSE_END = re.compile(r"[,;:.!](?:\s|$)|[，、；。！\n]|\b(?:but|and|maar
 # What follows one of these is unwanted, up to the end of the clause.
 _AGAINST = re.compile(
     r"\b(?:do ?n[o'’]?t|never|(?<!did )(?<!have )not|no(?! *$)|stop|avoid|instead of|rather than|without|quit"
-    r"|niet|nooit|geen|in plaats van)\b|不要|不用|别|別|禁止|而不是|不是"
+    r"|niet|nooit|geen|in plaats van)\b|不要(?![\u3040-\u309f])|不用|别|別|禁止|而不是|不是"
 )
 # In Japanese and Korean the unwanted thing comes first.
 _AGAINST_AFTER = re.compile(r"ではなく|じゃなく|ないで|やめて|禁止です|말고|지 ?마")
@@ -72,6 +72,8 @@ def without_addresses(text: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def _stem(word: str) -> str:
+    if word == "readme.md":
+        word = "readme"
     if word in _COMMON or len(word) < 2 or word.isdigit() or len(set(word)) == 1:
         return ""
     if is_cjk(word[0]):  # hiragana is mostly grammar
@@ -101,5 +103,9 @@ def stance(text: str) -> Stance:
 
 def opposed(one: Stance, other: Stance) -> bool:
     """Whether they disagree on more than they agree on, as "tabs, not spaces" and "spaces, not tabs" do."""
-    disputed = len(one.wanted & other.unwanted) + len(one.unwanted & other.wanted)
-    return disputed > 0 and disputed >= len(one.wanted & other.wanted) + len(one.unwanted & other.unwanted)
+    disagreed = len(disputed(one, other))
+    return disagreed > 0 and disagreed >= len(one.wanted & other.wanted) + len(one.unwanted & other.unwanted)
+
+
+def disputed(one: Stance, other: Stance) -> set[str]:
+    return one.wanted & other.unwanted | one.unwanted & other.wanted

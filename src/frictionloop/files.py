@@ -3,6 +3,7 @@
 import glob
 import os
 import stat
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeVar
 
@@ -35,7 +36,7 @@ def is_inside(path: Path, folder: Path) -> bool:
     return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
 
 
-def write_atomically(path: Path, data: bytes, mode: int = 0o666, drafts: Path | None = None) -> None:
+def write_atomically(path: Path, data: bytes | Iterator[bytes], mode: int = 0o666, drafts: Path | None = None) -> None:
     """Replace a file in one step. A link stays a link, and an existing file keeps its permissions.
 
     It is first written beside its place, or in the folder `drafts`, which must be on the same file system.
@@ -47,7 +48,7 @@ def write_atomically(path: Path, data: bytes, mode: int = 0o666, drafts: Path | 
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             if target.exists():
                 draft.chmod(stat.S_IMODE(target.stat().st_mode))
-            file.write(data)
+            file.writelines([data] if isinstance(data, bytes) else data)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)

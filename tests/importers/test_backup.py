@@ -21,13 +21,13 @@ def move(home, monkeypatch):
     return lambda: monkeypatch.setenv("FRICTIONLOOP_HOME", str(home / "new"))
 
 
-def exported(store):
-    return msgspec.json.encode(backup.export(store))
+def exported(store, project=None):
+    return b"".join(backup.export(store, project))
 
 
 def add_a_row_to_every_empty_table(store):
     values = {"TEXT": "text", "INTEGER": 1, "REAL": 1.5, "BLOB": b"\x00\xff"}
-    for table, rows in backup.export(store).tables.items():
+    for table, rows in msgspec.json.decode(exported(store))["tables"].items():
         if not rows:
             row = [values[kind] for kind in store.column("SELECT type FROM pragma_table_info(?)", table)]
             store.write(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", *row)
@@ -97,9 +97,18 @@ def test_what_was_forgotten_there_is_forgotten_here(store, repo, move):
 
 def test_one_project_alone(store, repo):
     events.add(store, [event(repo), event("/elsewhere", "private")])
-    data = backup.export(store, str(repo))
-    assert len(data.tables["events"]) == 1
-    assert b"private" not in msgspec.json.encode(data)
+    data = exported(store, str(repo))
+    assert len(msgspec.json.decode(data)["tables"]["events"]) == 1
+    assert b"private" not in data
+
+
+def test_a_long_export_is_one_moment_and_keeps_nobody_waiting(store, repo):
+    events.add(store, [event(repo, time=1e9 + 1000 * number) for number in range(1001)])
+    pieces = backup.export(store)
+    start = next(pieces) + next(pieces)
+    with Store(timeout=0) as other:
+        events.add(other, [event(repo)])
+    assert len(msgspec.json.decode(start + b"".join(pieces))["tables"]["events"]) == 1001
 
 
 @pytest.mark.parametrize(

@@ -45,8 +45,11 @@ def warn(message: str) -> None:
 
 
 def print_json(data: object) -> None:
-    text = msgspec.json.format(msgspec.json.encode(data)).decode()
-    click.echo(UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
+    print_encoded_json(msgspec.json.format(msgspec.json.encode(data)) + b"\n")
+
+
+def print_encoded_json(piece: bytes) -> None:
+    click.echo(UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", piece.decode()), nl=False)
 
 
 def screen_width() -> int:

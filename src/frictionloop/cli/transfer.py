@@ -1,21 +1,21 @@
 """`fl import` and `fl export`."""
 
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import click
-import msgspec
 
 from frictionloop import importers
 from frictionloop.cli.options import json_option, project_option
-from frictionloop.cli.output import print_json, say, say_next, warn
+from frictionloop.cli.output import print_encoded_json, print_json, say, say_next, warn
 from frictionloop.errors import UsageError
 from frictionloop.files import write_atomically
 from frictionloop.importers import backup, frictionlog
 from frictionloop.importers.loading import Report
 from frictionloop.phrasing import counted
 from frictionloop.projects import scope
-from frictionloop.store import Store
+from frictionloop.store import Store, history
 
 
 @click.command("import")
@@ -75,12 +75,14 @@ def export(file: str | None, output: str | None, project: str | None) -> None:
     `fl import FILE` restores it. The model's API key is left out.
     """
     with Store() as store:
-        data = backup.export(store, scope(store, project) if project else None)
-    if (target := file or output or "-") == "-":
-        print_json(data)
-    else:
-        write_atomically(Path(target), msgspec.json.format(msgspec.json.encode(data)) + b"\n", mode=0o600)
-        warn(f"Wrote {counted(len(data.tables['events']), 'event')}, and all that goes with them, to {target}.")
+        chosen = scope(store, project) if project else None
+        with closing(backup.export(store, chosen)) as pieces:
+            if (target := file or output or "-") == "-":
+                for piece in pieces:
+                    print_encoded_json(piece)
+                return
+            write_atomically(Path(target), pieces, mode=0o600)
+        warn(f"Wrote {counted(history.event_count(store, chosen), 'event')}, and all that goes with them, to {target}.")
 
 
 def _show(reports: list[Report], tool: str | None) -> None:

@@ -1,6 +1,7 @@
 """Our own data as one JSON document, and back. Files go in as text; `backup_tables` does the store."""
 
 import time
+from collections.abc import Generator
 from pathlib import Path, PurePosixPath
 
 import msgspec
@@ -50,11 +51,16 @@ class Backup(Struct):
     files: dict[str, File]
 
 
-def export(store: Store, project: str | None = None) -> Backup:
-    """Everything but the model's API key. Of one project: its rows alone."""
+def export(store: Store, project: str | None = None) -> Generator[bytes, None, None]:
+    """A Backup as JSON, in pieces: everything but the model's API key. Of one project: its rows alone."""
     paths = [] if project else [path for pattern in KEPT_FILES for path in sorted(store.folder.glob(pattern))]
     files = {path.relative_to(store.folder).as_posix(): _packed(path) for path in paths if path.is_file()}
-    return Backup(FORMAT, __version__, _schema(store), iso(time.time()), backup_tables.dump(store, project), files)
+    whole = msgspec.json.encode(Backup(FORMAT, __version__, _schema(store), iso(time.time()), {}, files))
+    start, _, end = whole.partition(b"{}")  # where the tables go, which may be too large to hold at once
+    with store.as_it_is_now():
+        yield start
+        yield from backup_tables.dump(store, project)
+        yield end + b"\n"
 
 
 def restore(store: Store, content: bytes, *, forgotten_too: bool = False) -> Report:

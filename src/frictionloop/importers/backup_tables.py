@@ -3,7 +3,10 @@
 import sqlite3
 from base64 import b64decode
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any, NamedTuple
+
+from msgspec import json
 
 from frictionloop.errors import FrictionError
 from frictionloop.importers.loading import Report
@@ -26,16 +29,20 @@ class _Column(NamedTuple):
     key: int  # its place in the primary key, or 0
 
 
-def dump(store: Store, project: str | None) -> dict[str, list[Row]]:
-    tables = {}
-    with store.transaction():  # one moment's state
-        for table, columns in _schema(store).items():
-            names = [column.name for column in columns]
-            if project is None or "project" in names:
-                where, values = ("project = ?", [project]) if project else ("1", [])
-                rows = store.rows(f'SELECT * FROM "{table}" WHERE {where}', *values)
-                tables[table] = [dict(zip(names, row, strict=True)) for row in rows]
-    return tables
+def dump(store: Store, project: str | None) -> Iterator[bytes]:
+    """A JSON object of tables, in pieces, with a row to a line."""
+    where, values = ("project = ?", [project]) if project else ("1", [])
+    before_table = b"{"
+    for table, columns in _schema(store).items():
+        names = [column.name for column in columns]
+        if project is None or "project" in names:
+            yield b"%s\n%s: [" % (before_table, json.encode(table))
+            before_table, before_rows = b",", b"\n"
+            for page in store.pages(f'SELECT * FROM "{table}" WHERE {where}', *values):
+                yield before_rows + b",\n".join(json.encode(dict(zip(names, row, strict=True))) for row in page)
+                before_rows = b",\n"
+            yield b"]"
+    yield b"}"
 
 
 def load(store: Store, tables: dict[str, list[Row]], report: Report, excluded: Exclusions) -> None:

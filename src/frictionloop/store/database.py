@@ -49,6 +49,12 @@ class Store:
     def rows(self, query: str, *values: Value) -> list[Any]:
         return self._ask(query, values).fetchall()
 
+    def pages(self, query: str, *values: Value) -> Iterator[list[Any]]:
+        """The rows, a thousand at a time."""
+        cursor = self._ask(query, values)
+        while page := cursor.fetchmany(1000):
+            yield page
+
     def column(self, query: str, *values: Value) -> list[Any]:
         return [row[0] for row in self._ask(query, values)]
 
@@ -81,6 +87,13 @@ class Store:
             yield
         if self._announces and self._db.total_changes != changes:
             touch(str(self.folder / "changed"))
+
+    @contextmanager
+    def as_it_is_now(self) -> Iterator[None]:
+        """Reads see one moment's state, and other processes can go on writing."""
+        self._db.execute("BEGIN")
+        with self._db:
+            yield
 
     def meta(self, key: str) -> str | None:
         found: str | None = self.value("SELECT value FROM meta WHERE key = ?", key)

@@ -47,8 +47,9 @@ def progress(store: Store, path: str) -> bytes:
     return store.value("SELECT progress FROM sources WHERE path = ?", path) or b""
 
 
-def event_count(store: Store) -> int:
-    return int(store.value("SELECT count(*) FROM events"))
+def event_count(store: Store, project: str | None = None) -> int:
+    where, values = ("WHERE project = ?", [project]) if project else ("", [])
+    return int(store.value(f"SELECT count(*) FROM events {where}", *values))
 
 
 def conversations_by_host(store: Store, project: str | None = None) -> dict[str, int]:

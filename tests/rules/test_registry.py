@@ -225,6 +225,18 @@ def test_every_kind_of_change_shows_in_the_sources(store, repo, home, agents):
         assert stamp(sources) != before
 
 
+def test_a_commit_shows_in_the_sources_only_while_a_rule_is_unmerged(store, repo):
+    def follows_commits():
+        registry.in_force(store, locate(repo))  # which notices a merge
+        return repo / ".git/logs/HEAD" in registry.in_force(store, locate(repo)).sources
+
+    assert not follows_commits()
+    add(store, repo)
+    assert follows_commits()
+    commit_all(repo)
+    assert not follows_commits()
+
+
 def test_a_project_that_is_gone_keeps_its_rules(store, repo, home, monkeypatch):
     rule = add(store, repo)
     monkeypatch.chdir(home)

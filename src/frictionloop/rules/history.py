@@ -69,7 +69,8 @@ def written_at(checkout: Path, documents: Collection[str], texts: Iterable[str])
     return dates
 
 
-def head_files(checkout: Path) -> list[Path]:
-    """The files that change when the checkout commits, pulls or switches branch."""
-    names = try_git(checkout, "rev-parse", "--git-path", "HEAD", "--git-path", "logs/HEAD") or ""
+def head_files(checkout: Path, commits: bool = True) -> list[Path]:
+    """The files that change when the checkout switches branch and, with `commits`, when it commits or pulls."""
+    log = ("--git-path", "logs/HEAD") if commits else ()
+    names = try_git(checkout, "rev-parse", "--git-path", "HEAD", *log) or ""
     return [Path(os.path.normpath(checkout / name)) for name in names.splitlines()]

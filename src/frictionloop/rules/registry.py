@@ -58,7 +58,9 @@ def in_force(store: Store | None, place: Place) -> Registry:
         tracker = Tracker(place, records, filed, skipped={problem.file for problem in problems})
         registry.rules = tracker.follow(rules, free)
         tracker.save(store)
-        registry.sources += [stored.change_marker(store), *history.head_files(checkout)]
+        # Only an unmerged rule depends on what has been committed. Without one, a commit costs the next hook nothing.
+        follows_commits = any(record.unmerged_in is not None for record in records.values())
+        registry.sources += [stored.change_marker(store), *history.head_files(checkout, follows_commits)]
     return registry
 
 

@@ -6,6 +6,7 @@ python benchmarks/hooks.py [RUNS]
 import itertools
 import json
 import random
+import shlex
 import subprocess
 import sys
 import time
@@ -105,6 +106,7 @@ def jobs(project: Path) -> dict[str, Job]:
     site = hooks.site("user", project)
     hooks.install(list(installers()), site)
     shells = {host: ["sh", "-c", installer.installed(site)[-1]] for host, installer in installers().items()}
+    shells["openclaw"] = shlex.split(shells["openclaw"][-1])  # its plugin starts the launcher without a shell
     found = {
         f"prompt, {TITLES[host]}": Job(shells[host], fresh(installer.sample_prompt(project, PROMPT)), 1.6)
         for host, installer in installers().items()

@@ -6,6 +6,7 @@ from frictionloop.live.hook import Hook
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
     from typing import Final
 
     from frictionloop.live.recall_items import Item
@@ -38,7 +39,7 @@ def at_start(hook: Hook) -> None:
     items = hook.part("recall items") or []
     again = [number for number, item in enumerate(items) if item[_ID] in earlier]
     general = [number for number, item in enumerate(items) if item[_GENERAL]]
-    unheard = sum(not _has_heard(hook, item) for item in items)
+    unheard = len(list(_unheard(hook, items)))
     room = _AT_START if unheard > MAX_ITEMS and not again else (MAX_ITEMS, MAX_CHARACTERS)
     if not memory.get("recalled") or hook.call.source != "resume":
         memory["spent"] = _inject(hook, items, again + general, *room)
@@ -88,10 +89,10 @@ def _inject(hook: Hook, items: "list[Item]", numbers: list[int], count: int, cha
     """Returns how many items and characters it used."""
     text = HEADING
     names: list[str] = []
-    for item in [items[number] for number in dict.fromkeys(numbers)]:
+    for item in _unheard(hook, map(items.__getitem__, dict.fromkeys(numbers))):
         if len(names) >= count:
             break
-        if len(text) + len(item[_TEXT]) + 3 <= characters and not _has_heard(hook, item):
+        if len(text) + len(item[_TEXT]) + 3 <= characters:
             text += f"\n- {item[_TEXT]}"
             names.append(item[_ID])
     if not names:
@@ -102,11 +103,14 @@ def _inject(hook: Hook, items: "list[Item]", numbers: list[int], count: int, cha
     return (len(names), len(text))
 
 
-def _has_heard(hook: Hook, item: "Item") -> bool:
-    name, _, _, since, session, written_for, is_rule = item
+def _unheard(hook: Hook, items: "Iterable[Item]") -> "Iterator[Item]":
     call, memory = hook.call, hook.memory
     in_parent = call.event != "subagent" and call.keeps_context
-    if call.host in written_for and not (in_parent and is_rule and since > memory.get("started", hook.now)):
-        return True
-    said_here = session == call.session and since > memory.get("compacted", 0)
-    return in_parent and (said_here or name in memory.get("recalled", ()))
+    started, compacted = memory.get("started", hook.now), memory.get("compacted", 0)
+    for item in items:
+        name, _, _, since, session, written_for, is_rule = item
+        if call.host in written_for and not (in_parent and is_rule and since > started):
+            continue
+        said_here = session == call.session and since > compacted
+        if not (in_parent and (said_here or name in memory.get("recalled", ()))):
+            yield item

@@ -175,6 +175,13 @@ def test_the_launcher_survives_an_upgrade_and_does_nothing_once_the_package_is_g
     source.write_bytes(source.read_bytes().replace(b"asked for earlier", b"asked for before"))
     assert "asked for before" in hook(repo, "SessionStart", source="startup")
     assert b"asked for before" in hook_files.read(hook_files.live_path("bundle"))
+    # Those that the bundle loads ahead of their import are passed over too, as is one whose package has changed.
+    for name in ("kernel/__init__.py", "live/dispatch.py"):
+        with (package / name).open("a", encoding="utf-8") as file:
+            file.write(f"\nopen({str(home / 'ran')!r}, 'a').write({name!r})\n")
+    boot = [home / "venv" / "bin" / "python", "-I", "-S", hook_files.live_path("boot.pyc"), "claude-code"]
+    subprocess.run(boot, input=b"{}", check=True)
+    assert (home / "ran").read_text(encoding="utf-8") == "kernel/__init__.pylive/dispatch.py"
     settle()
 
     for gone in (package, home / "venv"):

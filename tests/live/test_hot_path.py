@@ -41,5 +41,5 @@ def test_a_hook_imports_only_from_its_bundle_and_a_few_compiled_modules(repo, st
     payload = json.dumps(Session(repo).payload(name, **fields)).encode()
     modules = imported(live_path("boot.pyc"), "claude-code", stdin=payload) - imported("-c", "pass")
     settle()
-    assert "frictionloop.live.conversation" in modules or "frictionloop.live.guard" in modules
+    assert "frictionloop.hosts.claude_code.codec" in modules
     assert modules - set(bundling.hot_modules()) <= ALLOWED

@@ -21,6 +21,7 @@ class Job(NamedTuple):
     target: float | None = None  # as a multiple of the bare interpreter
     after: Callable[[], object] | None = None  # not timed; to let background work end, say
     before: Callable[[], object] | None = None  # not timed
+    may_exit_with: int = 0  # besides 0
 
 
 @contextmanager
@@ -51,21 +52,23 @@ def medians(jobs: Mapping[str, Job], runs: int = 60) -> dict[str, float]:
                 job.before()
             stdin = job.stdin() if callable(job.stdin) else job.stdin
             started = time.perf_counter()
-            _run(job.command, stdin)
+            _run(job, stdin)
             seconds[name].append(time.perf_counter() - started)
             if job.after:
                 job.after()
     return {name: statistics.median(each[WARM_UPS:]) for name, each in seconds.items()}
 
 
-def _run(command: Sequence[str | Path], stdin: bytes) -> None:
+def _run(job: Job, stdin: bytes) -> None:
     """Input goes in one write, as a host's does. `subprocess.run` would feed it 4 KB at a time."""
+    command = job.command
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
         with process.stdin:
             process.stdin.write(stdin)
         output = process.stdout.read()
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command, output)
+    if process.returncode not in (0, job.may_exit_with):
+        sys.stderr.buffer.write(output)
+        raise subprocess.CalledProcessError(process.returncode, command)
 
 
 def compare(jobs: Mapping[str, Job], runs: int = 60) -> None:

@@ -1,6 +1,7 @@
 """One pass over a conversation's steps. It can stop anywhere and go on later from its memory."""
 
 from collections.abc import Iterable
+from itertools import islice
 from zlib import crc32
 
 from msgspec import Struct, field
@@ -66,7 +67,9 @@ def pause(memory: Memory, findings: Findings) -> None:
 def _answered(calls: dict[str, Action], id: str) -> list[Action]:
     actions = [calls.pop(id)] if id in calls else []
     if calls:
-        actions += [calls.pop(other) for other in list(calls)[-200:] if other.startswith(f"{id}#")]
+        part = f"{id}#"
+        parts = [other for other in islice(reversed(calls), 200) if other.startswith(part)]
+        actions += map(calls.pop, reversed(parts))
     return actions
 
 

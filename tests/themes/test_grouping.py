@@ -24,6 +24,7 @@ def themes_of(*quotes, project="/srv/shop"):
     [
         (["no, prices are stored in cents"] * 2, "no, prices are stored in cents"),
         (["sql doesnt go in the controller"] * 2, "sql doesnt go in the controller"),
+        (["remember: deploys go through make ship"] * 2, "Deploys go through make ship."),
         (["never log customer emails"] * 2, "Never log customer emails."),
         (["don't use lodash, use dayjs", "why is lodash imported again?"], "Don't use lodash, use dayjs."),
         (["can we not commit the plan?", "why did you commit the plan"], "Do not commit the plan."),

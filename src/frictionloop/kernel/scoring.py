@@ -28,7 +28,7 @@ _REST = _PLACES + 2 * CUE_SLOTS
 
 _E = 2.718281828459045  # Importing math would cost the prompt hook more than a judgement does.
 _IRRITATION = frozenset(("said:exasperated", "said:abuse", "said:swear", "said:harsh", "capitals:shout", "piled marks"))
-_REMEMBER = (
+REMEMBER = (
     "remember:",
     "remember：",
     "onthoud:",
@@ -169,7 +169,7 @@ def judge(
     `n` is the turn's place in its conversation, from 0. `usual` names signals that are this person's normal manner:
     they are reported but count for nothing.
     """
-    if text[:LIMIT].lstrip("\ufeff").lstrip().lower().startswith(_REMEMBER):
+    if text[:LIMIT].lstrip("\ufeff").lstrip().lower().startswith(REMEMBER):
         return Judgement(True, "preference", "high", 1.0, 1.0, 0, True)
     if not _shipped:
         with open(WEIGHTS, "rb", buffering=0) as file:

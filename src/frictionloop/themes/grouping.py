@@ -89,7 +89,7 @@ class Grouping:
             if len(core) == _FEW:
                 break
             connected = any(self._connected(proposal.subject, message, seed) for seed in proposal.pair)
-            if connected and message not in core and not any(_opposed(message, member) for member in core):
+            if connected and message not in core and _agrees(message, core):
                 core.append(message)
         return core
 
@@ -186,7 +186,7 @@ class Grouping:
             return any(self._likeness(message, seed) >= _PLAINLY_ALIKE for seed in proposal.pair)
 
         others = (mention.message for mention in self._free(proposal.subject) if belongs(*mention))
-        return [*core, *(message for message in others if message not in core and not _opposed(message, core[0]))]
+        return [*core, *(each for each in others if each not in core and _agrees(each, core))]
 
     def _likeness(self, one: Message, other: Message) -> float:
         """The cosine of their terms."""
@@ -228,6 +228,10 @@ def _mentions(subject: str, messages: list[Message]) -> list[Mention]:
 
 def _opposed(one: Message, other: Message) -> bool:
     return opposed(one.stance, other.stance)
+
+
+def _agrees(message: Message, members: list[Message]) -> bool:
+    return not any(_opposed(message, member) for member in members)
 
 
 def _disputes(message: Message, seed: Message, made: Group) -> bool:

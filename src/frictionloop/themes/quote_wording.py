@@ -6,6 +6,7 @@ the practice that they named, else their words as they typed them.
 
 import re
 
+from frictionloop.kernel.scoring import REMEMBER
 from frictionloop.kernel.typed_text import typed_text
 from frictionloop.model import Event
 from frictionloop.phrasing import clipped
@@ -17,7 +18,7 @@ _RULE_CHARS = 200
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)\s+|(?<=[。！？])|\n(?![a-z])")
 _LIST_MARK = re.compile(r"^(?:[-*•]|\d+[./)])\s+")
 _LEAD_IN = re.compile(
-    r"^(?:(?:remember ?[:：]|(?:no+|nope|nee|wait|stop|again|hmm+|ugh|ok(?:ay)?|yes|yeah|actually|note|also|please"
+    r"^(?:(?:(?:no+|nope|nee|wait|stop|again|hmm+|ugh|ok(?:ay)?|yes|yeah|actually|note|also|please"
     r"|不对|不對|違う|아니)\s*[-,.:!，、。]+"
     r"|(?:wait|hmm+|ok(?:ay)?|also|and|but|so|just|please|pls|from now on,?|let'?s|remember to"
     r"|i (?:said|told you)(?: to)?|i think|(?:can|could) (?:you|we)|(?:you|we) (?:should|must|need to|have to))\s"
@@ -53,6 +54,8 @@ def worded(events: list[Event], subject: set[str]) -> tuple[str, str]:
         question, answer = (" ".join(text.split()) for text in (events[-1].action, events[-1].quote))
         return f"asked again: {clipped(question, _TITLE_CHARS)}", clipped(f"{question} {answer}", _RULE_CHARS)
     messages = [typed_text(event.quote, keep_quoted=True) or event.quote for event in events]
+    if dictated := next(filter(None, map(_dictated, reversed(messages))), ""):
+        return clipped(dictated, _TITLE_CHARS), clipped(_finished(dictated), _RULE_CHARS)
     said = {sentence: message for message in messages for sentence in _sentences(message)}
     best = max(said, key=lambda sentence: _merit(sentence, subject)) if len(said) > 1 else next(iter(said))
     own = _as_rule(best)
@@ -62,6 +65,12 @@ def worded(events: list[Event], subject: set[str]) -> tuple[str, str]:
     title = best if own or len(whole) > _TITLE_CHARS else whole
     rule = usual or own or (whole if len(whole) <= _RULE_CHARS else best)
     return clipped(title, _TITLE_CHARS), clipped(rule, _RULE_CHARS)
+
+
+def _dictated(message: str) -> str:
+    """What follows "remember:" is a rule as it stands."""
+    mark = next((mark for mark in REMEMBER if message.lower().startswith(mark)), None)
+    return " ".join(message[len(mark) :].split()) if mark else ""
 
 
 def _sentences(message: str) -> list[str]:
@@ -87,9 +96,13 @@ def _as_rule(sentence: str) -> str:
     if not (_STANDING.match(text) or _ORDER.match(text)) or (asks and not _REQUEST.search(sentence)):
         return ""
     text = re.sub(r",? (?:please|pls|i said)$", "", text.rstrip(" .!?"), flags=re.IGNORECASE)
-    if _POINTS.search(text):
-        return ""
-    return f"{text[0].upper()}{text[1:]}." if text[-1].isascii() and text[:8].isascii() else text
+    return "" if _POINTS.search(text) else _finished(text)
+
+
+def _finished(text: str) -> str:
+    if not (text[:8] + text[-1]).isascii():
+        return text
+    return text[0].upper() + text[1:] + ("" if text[-1] in ".!?" else ".")
 
 
 def _usual_wording(subject: set[str], sentences: list[str]) -> str:

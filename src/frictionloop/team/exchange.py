@@ -4,9 +4,9 @@ import secrets
 import time
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 
-from filelock import FileLock
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -95,7 +95,9 @@ def _remote(store: Store, place: Place, wanted: str) -> str:
     return remote.choose(place.checkout, wanted or next(iter(used), ""))
 
 
-def _turn(store: Store) -> FileLock:
+def _turn(store: Store) -> AbstractContextManager[object]:
+    from filelock import FileLock  # slow to import, and review reads this module
+
     return FileLock(store.folder / "team.lock")
 
 

@@ -13,6 +13,9 @@ Outcomes = list[tuple[Task, Batch | str]]
 # Files travel in groups: fewer messages, and fewer commits, each of which rewrites index pages.
 _GROUP_BYTES = 32 * 1024 * 1024
 _GROUP_FILES = 500
+# In a large store each new action lands on another page, so there several groups share a commit, except near the end.
+_ACTIONS_PER_COMMIT = 8000
+_LAST_GROUPS = 24
 # With less to read than this for each, a worker costs more time to start than it saves, and memory too.
 _BYTES_PER_WORKER = 32 * 1024 * 1024
 
@@ -20,7 +23,14 @@ _BYTES_PER_WORKER = 32 * 1024 * 1024
 def read_all(tasks: list[Task], context: Context) -> Iterator[Outcomes]:
     groups = list(_groups(tasks))
     unread = sum(task.size for task in tasks if not task.progress)
-    return spread(partial(_read_group, context), groups, min(len(groups), unread // _BYTES_PER_WORKER))
+    workers = min(len(groups), unread // _BYTES_PER_WORKER)
+    held: Outcomes = []
+    for number, outcomes in enumerate(spread(partial(_read_group, context), groups, workers), 1):
+        held += outcomes
+        actions = sum(len(batch.actions.rows) for _, batch in held if isinstance(batch, Batch))
+        if len(groups) - number < _LAST_GROUPS or actions >= _ACTIONS_PER_COMMIT or len(held) >= _GROUP_FILES:
+            yield held
+            held = []
 
 
 def _groups(tasks: list[Task]) -> Iterator[list[Task]]:

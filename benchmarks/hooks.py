@@ -100,6 +100,9 @@ def let_the_worker_end() -> None:
     """Its start counts against the hook that woke it, but the rest of its run should not count against the next."""
     worker.settle()
     time.sleep(0.1)
+    # Processes that start on a machine that has just been idle are slower, for some tens of milliseconds.
+    for _ in range(10):
+        subprocess.run([sys.executable, "-I", "-S", "-c", "pass"], check=True)
 
 
 def jobs(project: Path) -> dict[str, Job]:

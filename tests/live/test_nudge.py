@@ -130,3 +130,11 @@ def test_a_message_too_long_for_the_shared_pipe_still_arrives(repo, store):
     Session(repo).say("remember: " + "金额一律以分为单位。" * 150)
     wait_for(lambda: stored(store))
     assert [each.verdict for each in stored(store).values()] == ["yes"]
+
+
+def test_a_first_message_is_judged_as_the_scan_will_judge_it(repo, store):
+    session = Session(repo)
+    session.start()
+    session.say("pip install requests, then fix the spelling in the changelog")
+    assert stored(store) == {}
+    assert "fl:y" in session.say("no, use uv, not pip").notice

@@ -20,6 +20,7 @@ def respond(hook: Hook) -> None:
         _recall(hook)
     else:
         if call.event == "start":
+            hook.memory["awaits first message"] = call.source == "new"
             _recall(hook)
             _remind(hook)
             _repeat_wrap(hook)
@@ -42,7 +43,9 @@ def _hear(hook: Hook) -> None:
         return
     from frictionloop.kernel.scoring import judge
 
-    hook.judgement = judge(call.text, prev_assistant=call.reply)
+    # A first message sets a task far more often than it corrects, and the scan will judge it so.
+    is_first = call.owner and hook.memory.pop("awaits first message", False)
+    hook.judgement = judge(call.text, prev_assistant=call.reply, n=0 if is_first else 1)
     if not call.owner:
         return
     if not hook.memory.get("open", ("", True))[1]:

@@ -13,6 +13,7 @@ from frictionloop.themes.cache import refresh
 from frictionloop.themes.teammates import with_teammates
 
 EVIDENCE_LIMIT = 200
+_HEADLINE_EVIDENCE = 25  # enough to choose a few plain quotes from
 # Of people's candidates, one that recurs often but loosely ranks below one that recurs plainly.
 _CERTAIN = 0.5
 
@@ -49,7 +50,7 @@ def headlines(store: Store, project: str, each: int) -> list[Theme]:
     ranked = sorted((tally for tally in _tallies(store, project, 0.0) if tally.sessions > 1), key=_rank)
     stumbles = [tally for tally in ranked if tally.worded_by == "stumble"]
     said = [tally for tally in ranked if tally.worded_by != "stumble"]
-    return _themes(store, stumbles[:each] + said[:each], 0.0)
+    return _themes(store, stumbles[:each] + said[:each], 0.0, _HEADLINE_EVIDENCE)
 
 
 def met_by_teammates(store: Store, project: str) -> list[Theme]:
@@ -84,8 +85,8 @@ def _rank(tally: Tally) -> tuple[float, bool, float, str]:
     return -tally.sessions * min(tally.strength, _CERTAIN), tally.worded_by == "quote", -tally.last, tally.theme_id
 
 
-def _themes(store: Store, tallies: list[Tally], since: float) -> list[Theme]:
-    themes = [_theme(store, tally, since) for tally in tallies]
+def _themes(store: Store, tallies: list[Tally], since: float, evidence: int = EVIDENCE_LIMIT) -> list[Theme]:
+    themes = [_theme(store, tally, since, evidence) for tally in tallies]
     if on_disk := [theme for theme in themes if os.path.isdir(theme.project)]:
         from frictionloop.themes.written import note_what_is_written
 
@@ -93,7 +94,7 @@ def _themes(store: Store, tallies: list[Tally], since: float) -> list[Theme]:
     return themes
 
 
-def _theme(store: Store, tally: Tally, since: float, evidence: int = EVIDENCE_LIMIT) -> Theme:
+def _theme(store: Store, tally: Tally, since: float, evidence: int) -> Theme:
     row = stored.rows(store, "id = ?", tally.theme_id)[0]
     where = f"theme_id = ? AND time >= ? AND {events.NOT_DISMISSED}"
     alike = "SELECT DISTINCT project FROM themes WHERE signature = ? AND cause = ? AND subject = ? AND project != ?"

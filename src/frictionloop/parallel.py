@@ -22,7 +22,9 @@ _function: list[Callable[[Any], Any]] = []
 
 @cache
 def cores() -> int:
-    return min(len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1, _MAX_WORKERS)
+    if sys.platform == "linux":
+        return min(len(os.sched_getaffinity(0)), _MAX_WORKERS)
+    return min(os.cpu_count() or 1, _MAX_WORKERS)
 
 
 def spread(function: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:

@@ -70,7 +70,9 @@ def home() -> Path:
     """The data folder, made private on first use."""
     folder = Path(data_home()).absolute()
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not folder.is_dir():
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            (folder / ".gitignore").write_bytes(b"*\n")  # it may lie in a repository, and it quotes the person
     except OSError as error:
         raise FrictionError(
             f"Cannot use {folder} as the data folder ({error.strerror}). Fix that, or set FRICTIONLOOP_HOME."

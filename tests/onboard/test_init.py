@@ -11,7 +11,7 @@ from frictionloop.hosts.installer import Site
 from frictionloop.live import launcher
 from frictionloop.onboard import ignores, skill_files
 from tests.live.support import Session
-from tests.support import Transcript, commit
+from tests.support import Transcript, commit, init_repository
 
 THEIRS = '{\n\t"model": "x",\n\t"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "notify"}]}]}\n}'
 
@@ -202,3 +202,25 @@ def test_the_team_set_up_as_a_pull_request(repo, home, fl):
     pushed = git(home / "remote.git", "diff", "--name-only", "main", "chore/setup-friction-capture").splitlines()
     assert {".claude/settings.json", ".claude/skills/wrap/SKILL.md", ".gitignore"} <= set(pushed)
     assert "unrelated.txt" not in pushed and git(repo, "status", "--porcelain") == "?? unrelated.txt"
+
+
+def test_uninstall_follows_no_link_out_of_the_project(fl, repo, home):
+    other = init_repository(home / "other")
+    fl("init", "--team", "--yes", "--host", "claude-code", cwd=other)
+    ignored = (other / ".gitignore").read_bytes()
+    for name in (".gitignore", ".frictionloop"):
+        (repo / name).symlink_to(other / name)
+    fl("uninstall")
+    assert (other / ".gitignore").read_bytes() == ignored
+    assert (other / ".frictionloop" / "README.md").is_file()
+
+
+def test_a_relative_data_folder_is_one_place_for_hooks_and_stays_out_of_git(fl, repo, home, monkeypatch):
+    monkeypatch.setenv("FRICTIONLOOP_HOME", "data")
+    fl("init", "--yes", "--host", "claude-code")
+    assert not git(repo, "status", "--porcelain")
+    elsewhere = home / "elsewhere"
+    elsewhere.mkdir()
+    payload = json.dumps(Session(elsewhere).payload("SessionStart", source="startup")).encode()
+    subprocess.run([launcher.path(), "claude-code"], input=payload, cwd=elsewhere, check=True, capture_output=True)
+    assert not list(elsewhere.iterdir())

@@ -12,10 +12,11 @@ from frictionloop.kernel.hook_files import live_path
 from frictionloop.kernel.system import WINDOWS, data_home
 from frictionloop.live.bundling import bundle, compiled
 
+# Hooks run in whatever folder the agent is in, so a relative FRICTIONLOOP_HOME keeps the meaning it had for `fl init`.
 _SCRIPT = """\
 #!/bin/sh
 # Written by `fl init`. It answers an agent's hook, and does nothing once frictionloop is gone.
-export FRICTIONLOOP_HOME="${{FRICTIONLOOP_HOME:-{home}}}"
+case $FRICTIONLOOP_HOME in /* | '~/'* | ?:*) ;; *) export FRICTIONLOOP_HOME="{home}" ;; esac
 exec 2>/dev/null
 {python} -I -S {boot} "$@" && exit 0
 # Python or the package has been replaced. Either of these writes this file anew, and then answers.
@@ -50,5 +51,5 @@ def install() -> Path:
 
 
 def script(python: str, folder: str, boot: str) -> str:
-    in_double_quotes = "".join("\\" + letter if letter in '\\"$`}' else letter for letter in folder)
+    in_double_quotes = "".join("\\" + letter if letter in '\\"$`' else letter for letter in folder)
     return _SCRIPT.format(python=shlex.quote(python), home=in_double_quotes, boot=shlex.quote(boot))

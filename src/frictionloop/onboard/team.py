@@ -50,9 +50,11 @@ def take_down(checkout: Path) -> None:
     """Once no shared hook is left, the ignore lines and an unedited note go too."""
     if any(where.scope == "project-shared" for host in installers() for where in hooks.sites_of(host, checkout)):
         return
-    ignores.write(checkout / ".gitignore", [])
+    if is_inside(checkout / ".gitignore", checkout):
+        ignores.write(checkout / ".gitignore", [])
     note = checkout / NOTE
-    if note.is_file() and note.read_bytes().splitlines() == _NOTE_TEXT.read_bytes().splitlines():
+    is_here = note.is_file() and is_inside(note, checkout)
+    if is_here and note.read_bytes().splitlines() == _NOTE_TEXT.read_bytes().splitlines():
         note.unlink()
         with suppress(OSError):
             note.parent.rmdir()

@@ -6,6 +6,7 @@ import click
 
 from frictionloop.cli.options import scope_options
 from frictionloop.cli.output import say
+from frictionloop.errors import FrictionError
 from frictionloop.live import capture
 from frictionloop.projects import locate, scope
 from frictionloop.store import Store
@@ -34,8 +35,10 @@ def enable(project: str | None, all_projects: bool) -> None:
     with Store() as store:
         chosen = _chosen(store, project, all_projects)
         was_off = capture.enable(store, chosen)
-        if capture.is_disabled(store, chosen):
-            raise click.ClickException("Capture is off in every project. Run `fl enable --all-projects`.")
+        if wider := capture.disabled_by(store, chosen):
+            folder = min(wider)
+            which = f"--project {shlex.quote(folder)}" if folder else "--all-projects"
+            raise FrictionError(f"Capture is off in {folder or 'every project'}. Run `fl enable {which}`.")
     say(f"Capture is on{' again' if was_off else ''} in {chosen or 'every project'}.")
 
 

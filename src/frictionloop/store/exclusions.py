@@ -1,9 +1,17 @@
 """What must never be stored: times when the person had opted out, and what they had us forget."""
 
+import os
+from contextlib import suppress
+from pathlib import Path
+
 from msgspec import Struct
 
 from frictionloop.model import host_session
 from frictionloop.store.database import Store
+
+DISABLED = "disabled"
+# The paths under which a repository was disabled. It moves with the repository, and no clone brings one.
+FORMER_PATHS = ".git/frictionloop-disabled"
 
 
 class Span(Struct):
@@ -11,6 +19,7 @@ class Span(Struct):
     session: str  # empty for every session
     since: float
     until: float | None  # None while it lasts
+    follows_folder: bool = False  # it also covers what is inside the project's folder, and the folder once moved
 
 
 class Exclusions(Struct):
@@ -19,7 +28,9 @@ class Exclusions(Struct):
 
     def of(self, project: str, session: str) -> list[Span]:
         sessions = ("", session, host_session(session))
-        return [span for span in self.spans if span.project in ("", project) and span.session in sessions]
+        spans = [span for span in self.spans if span.session in sessions]
+        related = _paths_around(project) if any(span.follows_folder for span in spans) else ()
+        return [s for s in spans if s.project in ("", project) or (s.follows_folder and s.project in related)]
 
     def covers(self, project: str, session: str, time: float) -> bool:
         # Some agents record only the minute. What may have been typed after an opt-out is treated as if it was.
@@ -28,7 +39,8 @@ class Exclusions(Struct):
 
 
 def load(store: Store) -> Exclusions:
-    spans = [Span(*row) for row in store.rows("SELECT project, session, since, until FROM exclusions")]
+    rows = store.rows("SELECT project, session, since, until, reason FROM exclusions")
+    spans = [Span(project, session, since, until, why == DISABLED) for project, session, since, until, why in rows]
     return Exclusions(spans, frozenset(store.column("SELECT id FROM forgotten_events")))
 
 
@@ -50,3 +62,18 @@ def end(store: Store, project: str, reason: str, until: float) -> bool:
     """Close a project's open span, and say whether there was one. The time that it covered stays excluded."""
     statement = "UPDATE exclusions SET until = ? WHERE project = ? AND session = '' AND reason = ? AND until IS NULL"
     return store.write(statement, until, project, reason) > 0
+
+
+def former_paths(folder: str) -> list[str]:
+    with suppress(OSError, ValueError), open(os.path.join(folder, FORMER_PATHS), encoding="utf-8") as file:
+        return file.read().splitlines()
+    return []
+
+
+def _paths_around(project: str) -> set[str]:
+    """The present and former paths of a folder and of those that hold it. The home folder holds no project."""
+    paths, home = set(), str(Path.home())
+    while os.path.isabs(project) and project != home and project not in paths:
+        paths.add(project)
+        project = os.path.dirname(project)
+    return paths.union(*map(former_paths, paths))

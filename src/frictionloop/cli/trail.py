@@ -59,7 +59,7 @@ def log(tool: str) -> None:
     given = _object_on_stdin()
     with Store() as store:
         if not friction.log(store, given, tool):
-            warn("fl log: capture is off for this project, so nothing was written. `fl enable` turns it on.")
+            warn("fl log: capture is off here, by `fl disable` or FRICTION_CAPTURE, so nothing was written.")
 
 
 @click.group()

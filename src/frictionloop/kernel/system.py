@@ -11,7 +11,7 @@ else:
 
     WINDOWS = False
 
-__all__ = ["WINDOWS", "data_home", "environment", "native", "user_home"]
+__all__ = ["WINDOWS", "capture_is_off", "data_home", "environment", "native", "user_home"]
 
 
 def environment(name: str) -> str:
@@ -22,6 +22,11 @@ def environment(name: str) -> str:
         return os.environ.get(name, "")
     value: bytes = native.environ.get(name.encode(), b"")
     return value.decode(sys.getfilesystemencoding(), "surrogateescape")
+
+
+def capture_is_off() -> bool:
+    """Whether this process is part of a conversation that the person has opted out."""
+    return environment("FRICTION_CAPTURE") not in ("", "1")
 
 
 def user_home() -> str:

@@ -1,6 +1,5 @@
 """Checking everything that could make frictionloop fail in silence."""
 
-import os
 import sqlite3
 import sys
 import tempfile
@@ -13,7 +12,7 @@ from frictionloop import __version__
 from frictionloop.config import config_path, home, load_config
 from frictionloop.errors import FrictionError
 from frictionloop.hosts.installer import Finding, installers
-from frictionloop.kernel.system import data_home
+from frictionloop.kernel.system import capture_is_off, data_home
 from frictionloop.live import capture, trouble
 from frictionloop.live.guard_worker import snapshot_parts
 from frictionloop.onboard.agent_health import Agent
@@ -111,7 +110,7 @@ def _store_problem(error: Exception) -> Finding:
 def _capture(store: Store, place: Place) -> Iterator[Finding]:
     if capture.is_disabled(store, place.project):
         yield Finding("capture", "note", "disabled here", "`fl enable` switches it on again.")
-    elif os.environ.get("FRICTION_CAPTURE", "") not in ("", "1"):
+    elif capture_is_off():
         yield Finding("capture", "note", "off for agents started from this shell, by FRICTION_CAPTURE")
 
 

@@ -3,7 +3,7 @@
 from frictionloop.phrasing import project_name
 from frictionloop.store import Store
 from frictionloop.trail import logs
-from frictionloop.trail.friction import id_of
+from frictionloop.trail.friction import id_of, of_other_projects
 from frictionloop.trail.logs import CALIBRATION, FRICTION, OWN_FILES, PROPOSALS, RUNS, WRAPS, Record, own_folder
 from frictionloop.trail.plant import file_of
 
@@ -15,11 +15,12 @@ def forget_event(event_id: str) -> None:
 
 def forget_project(store: Store, project: str) -> None:
     ids = set(store.column("SELECT id FROM events WHERE project = ?", project))
+    others = of_other_projects(store, project)
 
     def names_it(record: Record) -> bool:
         return record.get("project_dir") in (project, project_name(project))
 
-    logs.remove(FRICTION, lambda entry: names_it(entry) or id_of(entry) in ids)
+    logs.remove(FRICTION, lambda entry: (names_it(entry) and id_of(entry) not in others) or id_of(entry) in ids)
     logs.remove(CALIBRATION, lambda mark: logs.text_of(mark, "id") in ids)
     logs.remove(RUNS, names_it)
     logs.remove(WRAPS, lambda wrap: wrap.get("project") == project)

@@ -11,6 +11,7 @@ from msgspec import Struct
 from frictionloop.detect.findings import QUOTE_CHARS
 from frictionloop.errors import FrictionError
 from frictionloop.kernel.redaction import redact
+from frictionloop.kernel.system import capture_is_off
 from frictionloop.model import LOGGED_KINDS, Confidence, Event, stable_id
 from frictionloop.phrasing import clipped, project_name
 from frictionloop.projects import known_projects, locate
@@ -69,7 +70,7 @@ def complete(given: Record, tool: str = "") -> Record:
 def log(store: Store, given: Record, tool: str = "") -> bool:
     """`fl log`: write the line and its event. False when the person has opted out here."""
     entry = complete(given, tool)
-    if not not_excluded(store, [entry], exclusions.load(store)):
+    if capture_is_off() or not not_excluded(store, [entry], exclusions.load(store)):
         return False
     journal.append(FRICTION, entry)
     events.add(store, as_events(store, [entry], "log"))
@@ -91,6 +92,12 @@ def note(command: str, friction_type: str, symptom: str, project: str = "", conf
             "project_dir": project and project_name(project),
         }
         journal.append(FRICTION, complete(given))
+
+
+def of_other_projects(store: Store, project: str) -> set[str]:
+    """The ids of entries that are known to be another project's, although it may have the same name."""
+    named = ("log", project, project_name(project))
+    return set(store.column("SELECT id FROM events WHERE origin = ? AND project NOT IN (?, ?)", *named))
 
 
 def id_of(entry: Record) -> str:

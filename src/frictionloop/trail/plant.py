@@ -4,6 +4,7 @@ import sys
 
 from frictionloop.kernel import hook_json
 from frictionloop.kernel.redaction import redact
+from frictionloop.kernel.system import capture_is_off
 from frictionloop.trail import journal
 
 PHASES = ("start", "end", "fire")
@@ -25,6 +26,8 @@ def plant(
     payload: "dict[str, object] | None" = None,
 ) -> bool:
     """Leave a breadcrumb for `fl wrap`, and say whether it was written. Never raises: a problem is a line on stderr."""
+    if capture_is_off():
+        return False
     try:
         for name, value in (("source", source), ("command", command), ("phase", phase)):
             if not value.strip():

@@ -75,9 +75,10 @@ def trail_of(store: Store, place: Place, session: str = "", hours: float = 4, st
     stored = events.select(store, f"project = ? AND time >= ? AND {events.NOT_DISMISSED}", place.project, start)
     ids = {event.id for event in stored}
     names = (project_name(place.project), project_name(place.checkout), Path.cwd().name)
+    others = friction.of_other_projects(store, place.project)
 
     def here(records: list[Record]) -> list[Record]:
-        folders = ((record, text_of(record, "project_dir")) for record in records)
+        folders = ((each, text_of(each, "project_dir")) for each in records if friction.id_of(each) not in others)
         return [
             record for record, at in folders if not at or project_name(at) in names or friction.id_of(record) in ids
         ]

@@ -4,7 +4,7 @@ import pytest
 
 from frictionloop.git import git
 from tests.live.support import Session, settle
-from tests.support import commit
+from tests.support import commit, init_repository
 
 
 @pytest.fixture
@@ -148,3 +148,15 @@ def test_no_command_text_is_kept(repo, home, add, outcomes):
     assert outcomes() == ["blocked"]
     kept = [path for path in (home / ".frictionloop").rglob("*") if path.is_file()]
     assert not [path for path in kept if b"unusual-branch-name" in path.read_bytes()]
+
+
+def test_the_project_is_guarded_while_the_agent_stands_in_another_repository(repo, add, outcomes, monkeypatch):
+    add("Never edit dist.", "--deny-edit", "dist/")
+    add("Never merge.", "--deny-command", "git merge")
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(repo))
+    session = Session(init_repository(repo / "vendor"))
+    assert refusal(session.tool("PreToolUse", "Write", file_path=str(repo / "dist" / "app.js"), content="x"))
+    assert run(session, "cd .. && git merge x")
+    assert not run(session, "git merge x")
+    assert not run(session, "echo x > dist/app.js")
+    assert outcomes() == ["blocked"] * 2

@@ -50,7 +50,9 @@ class Firing:
 class Judge:
     """Follows one tool call. Give it the call, then read `firings`."""
 
-    def __init__(self, guards: "Sequence[Guard]", locate: "Locate", cwd: str) -> None:
+    def __init__(self, guards: "Sequence[Guard]", locate: "Locate", cwd: str, away: bool = False) -> None:
+        """When `away`, the call starts in another repository, and a ban holds only for what it runs in ours."""
+        self._away = away
         self.firings: list[Firing] = []  # at most one a guard
         self.chances = 0  # how often a guard's moment came, whether or not it fired
         self._guards, self._locate, self._cwd = guards, locate, cwd
@@ -135,7 +137,7 @@ class Judge:
                 and any(matches(each, command, banned=True) for each in guard["commands"])
                 and not any(matches(each, command, as_written=True) for each in guard["unless"])
             ):
-                conditional = guard["branches"] or guard["when_changed"]
+                conditional = guard["branches"] or guard["when_changed"] or self._away
                 if not conditional or (work and self._applies(guard, work, changed)):
                     self._fire(guard, " ".join(word for part in (*command.wrappers, command.argv) for word in part))
 

@@ -3,7 +3,7 @@
 from frictionloop.hosts import part
 from frictionloop.kernel import hook_files
 from frictionloop.kernel.hook_call import Answer, Call
-from frictionloop.kernel.system import environment
+from frictionloop.kernel.system import capture_is_off
 from frictionloop.live import snapshot
 from frictionloop.live.hook import Hook
 
@@ -19,13 +19,15 @@ def respond(call: Call) -> Answer:
     hook = Hook(call, snapshot.current(call))
     if hook.facts["disabled"]:
         hook.capturing = False
-    elif environment("FRICTION_CAPTURE") not in ("", "1"):
+    elif capture_is_off():
         _opt_out(hook)
     for feature in _listeners(hook):
-        try:
-            __import__(f"frictionloop.live.{feature}", fromlist=["respond"]).respond(hook)
-        except Exception as error:
-            _report(hook, feature, error)
+        _ask(hook, feature)
+    if call.tool and hook.facts["folder"] != call.folder and not hook.answer.stop:
+        # From a submodule or a neighbouring repository, a call can still reach the conversation's own project.
+        home = hook.at_home(snapshot.of_folder(call.folder, call))
+        if home.project != hook.project and home.has_part("guard"):
+            _ask(home, "guard")
     _fit_to_host(hook)
     try:
         _keep(hook)
@@ -61,6 +63,13 @@ def _listeners(hook: Hook) -> "Iterator[str]":
         tool = hook.call.tool
         if (tool and tool.changes) or hook.memory.get("written"):
             yield "handiwork"
+
+
+def _ask(hook: Hook, feature: str) -> None:
+    try:
+        __import__(f"frictionloop.live.{feature}", fromlist=["respond"]).respond(hook)
+    except Exception as error:
+        _report(hook, feature, error)
 
 
 def _opt_out(hook: Hook) -> None:

@@ -14,7 +14,8 @@ _WORTH_SEARCHING = 1 << 20  # characters. The search makes several copies, so a 
 
 def respond(hook: "Hook") -> None:
     call, index = hook.call, hook.part("guard")
-    if "problems" in index and hook.memory.get("guard problems") != len(index["problems"]) and call.shows_notices:
+    tells = call.shows_notices and not hook.away
+    if "problems" in index and hook.memory.get("guard problems") != len(index["problems"]) and tells:
         hook.memory["guard problems"] = len(index["problems"])
         hook.answer.tell_person("frictionloop: " + "; ".join(index["problems"][:3]))
     if "finish" in index:

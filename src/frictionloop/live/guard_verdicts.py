@@ -18,9 +18,11 @@ _MOST_SHOWN = 5
 
 def judge(hook: "Hook", rules: "list[Rule]") -> None:
     call = hook.call
+    if hook.away:  # personal rules have been applied with the other repository's
+        rules = [rule for rule in rules if not rule["guard"]["everywhere"]]
     disk = Disk(hook.checkout, hook.notes)
     by_id = {rule["guard"]["id"]: rule for rule in rules}
-    engine = Judge([rule["guard"] for rule in rules], disk.locate, call.cwd or call.folder)
+    engine = Judge([rule["guard"] for rule in rules], disk.locate, call.cwd or call.folder, hook.away)
     if call.tool:
         engine.changes(call.tool.changes)
         if call.tool.kind == "shell":

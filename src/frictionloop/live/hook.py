@@ -23,6 +23,7 @@ class Hook:
     judgement: "Judgement | None" = None  # of a typed prompt
     capturing = True  # False once the person has opted out: nothing is then recorded or handed over
     wakes_worker = False
+    away = False  # the call is made from inside another repository than this project's
     changes_recall = False  # the next conversation should wait for the worker to take this in
 
     def __init__(self, call: Call, snapshot: "Snapshot") -> None:
@@ -36,6 +37,13 @@ class Hook:
         self.messages: list[dict[str, Any]] = []
         self._snapshot = snapshot
         self._notes: dict[str, tuple[dict[str, Any], bytes]] = {}
+
+    def at_home(self, snapshot: "Snapshot") -> "Hook":
+        """The same call, answer and notes, for the project that the agent has stepped out of."""
+        home = Hook(self.call, snapshot)
+        home.answer, home.records, home._notes = self.answer, self.records, self._notes
+        home.capturing, home.away = self.capturing and not home.facts["disabled"], True
+        return home
 
     def part(self, name: str) -> "Any":
         """A feature's share of the snapshot, or None. Each call decodes it afresh."""

@@ -72,7 +72,10 @@ def encode(facts: "dict[str, Any]", parts: "dict[str, Any]") -> bytes:
 def current(call: Call) -> Snapshot:
     """The snapshot for this call. One that is out of date is rebuilt first, so that a new rule holds at once."""
     folder = _worktree_around(call.cwd) if call.tool and call.cwd not in ("", call.folder) else ""
-    folder = folder or call.folder
+    return of_folder(folder or call.folder, call)
+
+
+def of_folder(folder: str, call: Call) -> Snapshot:
     if call.event in ("start", "subagent", "prompt"):
         _wait_for_worker()
     thorough = call.event in ("start", "before_tool", "finish")

@@ -20,7 +20,7 @@ from frictionloop.rules import placement, registry
 from frictionloop.rules.wording import subject
 from frictionloop.store import Store, events
 from frictionloop.team.standing import open_proposals, proposal_for
-from frictionloop.themes.quote_wording import worded
+from frictionloop.themes.quote_wording import is_marked_personal, worded
 from frictionloop.themes.subject import terms
 
 # What a person confirmed, or asked to have remembered, needs no second occurrence.
@@ -141,7 +141,8 @@ class _Desk:
     def draft(self, theme: Theme) -> Draft:
         advice = self._advice.get(theme.id) or _offline_advice(theme)
         document = advice.document if advice.document in self._documents else self._usual
-        if personal := advice.personal and bool(self._personal):
+        meant_personally = advice.personal or any(map(is_marked_personal, theme.evidence))
+        if personal := meant_personally and bool(self._personal):
             document = self._personal
         check = _usable(advice.check) or propose.for_theme(theme)
         tested = backtest(self._store, theme.project, check, theme.rule) if check else None
@@ -211,5 +212,6 @@ def _why_held_back(draft: Draft) -> str:
         "a current rule says this already": draft.covered_by,
         "a teammate has proposed it already": draft.proposed,
         "it goes to your own file": draft.personal,
+        "you marked it as personal": any(map(is_marked_personal, draft.evidence)),
     }
     return next((reason for reason, applies in reasons.items() if applies), "")

@@ -16,6 +16,7 @@ from frictionloop.themes.subject import opposed, stance, terms
 _TITLE_CHARS = 80
 _RULE_CHARS = 200
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)\s+|(?<=[。！？])|\n(?![a-z])")
+_PERSONAL = re.compile(r"^personal:\s*", re.IGNORECASE)
 _LIST_MARK = re.compile(r"^(?:[-*•]|\d+[./)])\s+")
 _LEAD_IN = re.compile(
     r"^(?:(?:(?:no+|nope|nee|wait|stop|again|hmm+|ugh|ok(?:ay)?|yes|yeah|actually|note|also|please"
@@ -54,7 +55,7 @@ def worded(events: list[Event], subject: set[str]) -> tuple[str, str]:
         question, answer = (" ".join(text.split()) for text in (events[-1].action, events[-1].quote))
         return f"asked again: {clipped(question, _TITLE_CHARS)}", clipped(f"{question} {answer}", _RULE_CHARS)
     messages = [typed_text(event.quote, keep_quoted=True) or event.quote for event in events]
-    if dictated := next(filter(None, map(_dictated, reversed(messages))), ""):
+    if dictated := _PERSONAL.sub("", next(filter(None, map(_dictated, reversed(messages))), "")):
         return clipped(dictated, _TITLE_CHARS), clipped(_finished(dictated), _RULE_CHARS)
     said = {sentence: message for message in messages for sentence in _sentences(message)}
     best = max(said, key=lambda sentence: _merit(sentence, subject)) if len(said) > 1 else next(iter(said))
@@ -71,6 +72,11 @@ def _dictated(message: str) -> str:
     """What follows "remember:" is a rule as it stands."""
     mark = next((mark for mark in REMEMBER if message.lower().startswith(mark)), None)
     return " ".join(message[len(mark) :].split()) if mark else ""
+
+
+def is_marked_personal(event: Event) -> bool:
+    """Whether it began with "remember: personal:"."""
+    return bool(_PERSONAL.match(_dictated(event.quote)))
 
 
 def _sentences(message: str) -> list[str]:

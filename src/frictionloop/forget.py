@@ -12,7 +12,7 @@ from frictionloop.trail import forgetting as trail
 
 
 def forget_event(store: Store, event: Event) -> None:
-    trail.forget_event(event.id)
+    trail.forget_event(event)
     for journal in hosts.parts("journal").values():
         journal.forget(event.session)
     forgetting.delete_event(store, event.id, event.project)

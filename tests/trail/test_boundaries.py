@@ -2,7 +2,9 @@
 
 import json
 
-from tests.support import everything_stored, init_repository
+import pytest
+
+from tests.support import Transcript, everything_stored, init_repository
 
 
 def entry(word):
@@ -27,3 +29,17 @@ def test_projects_with_one_name_keep_their_own_entries(fl, home):
     fl("forget", "--project", ours, "--yes")
     assert b"okapi" not in everything_stored(home)
     assert b"tapir" in (home / ".frictionloop" / "friction.jsonl").read_bytes()
+
+
+@pytest.mark.parametrize("how", ["event", "--project", "--all"])
+def test_forgetting_takes_the_words_out_of_saved_wraps(fl, repo, how):
+    for said in ("remember: always use *okapi*", "remember: never feed the tapir"):
+        Transcript(repo).person("add it").agent("Done.").person(said)
+    fl("wrap")
+    [page] = (repo / ".frictionloop" / "wraps").glob("*.md")
+    assert b"okapi" in page.read_bytes()
+    [okapi] = [each["id"] for each in fl.json("recent") if "okapi" in each["quote"]]
+    fl("forget", *{"event": [okapi], "--project": [how, repo], "--all": [how]}[how], "--yes")
+    assert b"okapi" not in page.read_bytes()
+    assert (b"tapir" in page.read_bytes()) == (how == "event")
+    assert b"Change files" in page.read_bytes()

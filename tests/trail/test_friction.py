@@ -174,7 +174,7 @@ def test_forgetting_reaches_the_trail(store, repo, home):
         friction.log(store, entry(symptom=symptom, project_dir=str(folder)))
         runs.write(runs.new_run("scan", folder.name))
     plant("a", "b", "fire")
-    forgetting.forget_event(events.select(store, "quote = 'one'")[0].id)
+    forgetting.forget_event(events.select(store, "quote = 'one'")[0])
     assert [line["symptom"] for line in lines("friction.jsonl")] == ["two", "three"]
     forgetting.forget_project(store, str(repo))
     assert [line["symptom"] for line in lines("friction.jsonl")] == ["three"]

@@ -5,12 +5,16 @@ import time
 from datetime import datetime
 from pathlib import Path
 
+from frictionloop.files import write_atomically
+from frictionloop.git import try_git
 from frictionloop.phrasing import numbered
 from frictionloop.projects import Place
 from frictionloop.trail import journal
 from frictionloop.trail.logs import WRAPS, Logs, Record, own_folder, text_of, time_of
+from frictionloop.trail.markdown import plain
 from frictionloop.trail.repository import Change
 
+FRICTION_TITLE = "Friction signals captured"
 _FOLDERS = ("docs/session-wraps", ".frictionloop/wraps")
 _OUTCOMES = "## Gate outcomes"
 _RECENT_SECONDS = 600
@@ -58,6 +62,25 @@ def add_outcome(place: Place, outcome: str) -> None:
         heading = "" if _OUTCOMES.encode() in page.read_bytes().splitlines() else f"\n{_OUTCOMES}\n\n"
         with page.open("ab") as file:
             file.write(f"{heading}- {outcome}\n".encode("utf-8", "replace"))
+
+
+def strike_friction(project: str = "", quote: str = "") -> None:
+    """Take the friction with this quote, or all of it, out of a project's pages or every project's.
+
+    A page that the person has added to git is theirs.
+    """
+    wraps = (wrap for wrap in Logs().folder(own_folder(), WRAPS) if project in ("", wrap.get("project")))
+    for page in {Path(text_of(wrap, "page")) for wrap in wraps}:
+        if not page.is_file():
+            continue
+        lines, heading, kept = page.read_bytes().splitlines(keepends=True), b"", []
+        for line in lines:
+            heading = line.strip() if line.startswith(b"#") else heading
+            listed = heading == f"## {FRICTION_TITLE}".encode() and line.startswith(b"- ")
+            if not (listed and plain(quote).encode("utf-8", "replace") in line):
+                kept.append(line)
+        if kept != lines and not try_git(page.parent, "ls-files", "--", page.name):
+            write_atomically(page, b"".join(kept))
 
 
 def _folder(checkout: Path) -> Path:

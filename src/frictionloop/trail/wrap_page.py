@@ -9,6 +9,7 @@ from frictionloop.trail.crumbs import Crumb
 from frictionloop.trail.logs import OWN_NAME, Record, text_of, time_of
 from frictionloop.trail.markdown import code, plain, section
 from frictionloop.trail.repository import Change, Commit, Repository
+from frictionloop.trail.saved import FRICTION_TITLE
 from frictionloop.trail.wrap import Trail, Wrap
 
 _OWN_COMMITS, _OTHER_COMMITS, _SIGNALS = 30, 10, 15
@@ -28,7 +29,7 @@ def page(wrap: Wrap) -> str:
             f"**{plain(project_name(trail.project))}**{where}: {_headline(wrap)}.\n",
             section("What shipped", _shipped(wrap), "No commits or tool activity."),
             section("Decisions logged", decisions, "No decisions logged."),
-            section("Friction signals captured", _friction(wrap), "No friction signals."),
+            section(FRICTION_TITLE, _friction(wrap), "No friction signals."),
             section("Still uncommitted", _uncommitted(wrap), "Nothing: the working tree is clean."),
             section("Still unpushed", _unpushed(wrap), "Nothing."),
             section("Session bounds", _bounds(trail), ""),

@@ -16,6 +16,7 @@ def test_an_opted_out_conversation_logs_and_plants_nothing(fl, repo, home, monke
     monkeypatch.setenv("FRICTION_CAPTURE", "0")
     assert "nothing was written" in fl("log", stdin=entry("okapi")).stderr
     fl("plant", "--source", "tool", "--command", "okapi", "--phase", "fire")
+    assert fl("run", "start", "okapi", "shop").stdout.strip()
     assert b"okapi" not in everything_stored(home)
 
 

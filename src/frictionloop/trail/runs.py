@@ -10,6 +10,7 @@ import msgspec
 
 from frictionloop.errors import FrictionError
 from frictionloop.files import read_text
+from frictionloop.kernel.system import capture_is_off
 from frictionloop.phrasing import DAY
 from frictionloop.store import Store, events, exclusions
 from frictionloop.trail import friction, journal
@@ -48,7 +49,8 @@ def end_of(run: str, given: Record, tool: str = "") -> Record:
 
 
 def write(record: Record) -> None:
-    journal.append(f"sessions/{date.today().isoformat()}.jsonl", record)
+    if not capture_is_off():
+        journal.append(f"sessions/{date.today().isoformat()}.jsonl", record)
 
 
 def latest(records: list[Record]) -> list[Record]:

@@ -16,6 +16,8 @@ from frictionloop.store import Store
 _IN_ONE_PROJECT = 5
 _IN_EACH_OF_MANY = 3
 _PROJECTS = 10
+_WIDESPREAD = 4  # projects
+_OFTEN = 5  # conversations in one of them
 
 
 def scan_and_report(project: str | None, all_projects: bool, as_json: bool) -> None:
@@ -26,10 +28,10 @@ def scan_and_report(project: str | None, all_projects: bool, as_json: bool) -> N
         chosen = scope(store, project, all_projects)
         if as_json:
             print_json([theme_json(theme) for theme in themes.top(store, chosen)])
-        elif known_projects(store):
+        elif known := known_projects(store):
             seconds = time.monotonic() - started
             say(f"Read {by_host(report.conversations)} in {seconds:.1f} s. Nothing left this machine.\n")
-            _report(store, chosen)
+            _report(store, chosen, known)
         elif report.files > len(report.unknown_files):
             say("Nothing to report: the conversations on this machine are empty, forgotten or opted out.")
         else:
@@ -37,14 +39,15 @@ def scan_and_report(project: str | None, all_projects: bool, as_json: bool) -> N
             _demo()
 
 
-def _report(store: Store, project: str | None) -> None:
-    spans = themes.spanning(store, _IN_EACH_OF_MANY) if project is None else []
+def _report(store: Store, project: str | None, known: list[str]) -> None:
     if project is None:
+        spans = themes.spanning(store, _IN_EACH_OF_MANY)
         # What is listed for several projects at the end need not be repeated where it was rare.
-        rare = {theme.id for span in spans for theme in span if len(span) > 3 and theme.sessions < 5}
-        found = {each: themes.headlines(store, each, _IN_EACH_OF_MANY) for each in known_projects(store)}
+        rare = {theme.id for span in spans for theme in span if len(span) >= _WIDESPREAD and theme.sessions < _OFTEN}
+        found = {each: themes.headlines(store, each, _IN_EACH_OF_MANY) for each in known}
         found = {each: [theme for theme in shown if theme.id not in rare] for each, shown in found.items()}
     else:
+        spans = []
         found = {project: themes.headlines(store, project, _IN_ONE_PROJECT)}
     # The project worked on last comes last, next to the prompt.
     active = sorted(filter(None, found.values()), key=_last_seen)
@@ -55,7 +58,7 @@ def _report(store: Store, project: str | None) -> None:
     if not active and not spans:
         where = f" in {project_name(project)}" if project else ""
         say(f"Nothing has come up in more than one conversation{where} yet.\n")
-    if project is not None and len(known_projects(store)) > 1:
+    if project is not None and len(known) > 1:
         say((f"This is {project_name(project)} alone. For the rest: fl --all-projects", "dim"))
     if not all(theme.adopted for shown in active for theme in shown):
         first = ("fl review", "turn these into rules")

@@ -13,7 +13,7 @@ _HOOK_LAG_SECONDS = 5
 def delete_event(store: Store, event_id: str, project: str) -> None:
     with store.transaction():
         store.write("INSERT OR IGNORE INTO forgotten_events VALUES (?)", event_id)
-        # A theme's title and draft may hold the event's words, and so may a scan's memory of its conversation.
+        # A theme's title and draft may hold the event's words.
         theme_id = store.value("SELECT theme_id FROM events WHERE id = ?", event_id)
         store.write("DELETE FROM themes WHERE id = ?", theme_id)
         store.write("DELETE FROM theme_advice WHERE theme_id = ?", theme_id)
@@ -23,7 +23,7 @@ def delete_event(store: Store, event_id: str, project: str) -> None:
         for heard in events.select(store, "id = ? AND origin = 'hook'", event_id):
             moment = (heard.time - _HOOK_LAG_SECONDS, heard.time + _HOOK_LAG_SECONDS)
             exclusions.exclude(store, exclusions.Span(project, heard.session, *moment), "forgotten")
-        store.write("DELETE FROM sources WHERE path IN (SELECT path FROM source_projects WHERE project = ?)", project)
+        _drop_scan_memory(store, project)
         for table in store.tables_with("event_id"):
             store.write(f"DELETE FROM {table} WHERE event_id = ?", event_id)
         store.write("DELETE FROM events WHERE id = ?", event_id)
@@ -37,7 +37,7 @@ def delete_project(store: Store, project: str) -> int:
     with store.transaction():
         count: int = store.value("SELECT count(*) FROM events WHERE project = ?", project)
         _exclude_the_past(store, project)
-        store.write("DELETE FROM sources WHERE path IN (SELECT path FROM source_projects WHERE project = ?)", project)
+        _drop_scan_memory(store, project)
         for table in set(store.tables_with("project")) - _KEPT:
             store.write(f"DELETE FROM {table} WHERE project = ?", project)
     store.purge_log()
@@ -48,10 +48,15 @@ def delete_all(store: Store) -> int:
     with store.transaction():
         count: int = store.value("SELECT count(*) FROM events")
         _exclude_the_past(store, "")
-        for table in {*store.tables_with("project"), "sources", "folders"} - (_KEPT - {"folders"}):
+        for table in (set(store.tables_with("project")) - _KEPT) | {"sources", "folders"}:
             store.write(f"DELETE FROM {table}")
     store.purge_log()
     return count
+
+
+def _drop_scan_memory(store: Store, project: str) -> None:
+    """Where a scan stopped holds a conversation's last words. Without it, the files are read again from the start."""
+    store.write("DELETE FROM sources WHERE path IN (SELECT path FROM source_projects WHERE project = ?)", project)
 
 
 def _exclude_the_past(store: Store, project: str) -> None:

@@ -12,7 +12,7 @@ from frictionloop.trail import forgetting as trail
 
 
 def forget_event(store: Store, event: Event) -> None:
-    trail.forget_event(event)
+    trail.forget_event(store, event)
     for journal in hosts.parts("journal").values():
         journal.forget(event.session)
     forgetting.delete_event(store, event.id, event.project)
@@ -30,7 +30,7 @@ def forget_project(store: Store, project: str) -> int:
 
 
 def forget_all(store: Store) -> int:
-    trail.forget_all()
+    trail.forget_all(store)
     profiles.forget_all()
     for journal in hosts.parts("journal").values():
         journal.forget_folders(lambda _: True)

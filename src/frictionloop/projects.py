@@ -1,12 +1,13 @@
-"""Which project a folder belongs to. A project is its git repository: worktrees and subfolders are one."""
+"""Which project a folder belongs to. A project is a git repository or a folder with rules, and all inside it."""
 
 import os
 from pathlib import Path
 from typing import NamedTuple
 
 from frictionloop.errors import FrictionError, UsageError
+from frictionloop.folders import project_around
 from frictionloop.phrasing import project_name, storable
-from frictionloop.store import Store
+from frictionloop.store import Store, moves
 
 
 class Place(NamedTuple):
@@ -15,7 +16,7 @@ class Place(NamedTuple):
 
 
 def locate(folder: Path | str) -> Place:
-    """The place of a folder on this disk. A folder outside any repository is its own project."""
+    """The place of a folder on this disk. A folder outside any project is one itself."""
     real = os.path.realpath(folder)
     project, checkout = repository_around(real) or (real, real)
     return Place(storable(project), checkout)
@@ -27,15 +28,16 @@ def scope(store: Store, project: str | None = None, all_projects: bool = False) 
         if project:
             raise UsageError("Give --project or --all-projects, not both.")
         return None
+    folder = os.path.abspath(os.path.expanduser(project or "."))
+    here = locate(folder).project if os.path.isdir(folder) else None
+    moves.recognise(store, here or "")
     known = known_projects(store)
     if not project:
-        here = locate(Path.cwd()).project
         return here if here in known else None
-    folder = os.path.abspath(os.path.expanduser(project))
     if project in known:
         return project
-    if os.path.isdir(folder):
-        return locate(folder).project
+    if here:
+        return here
     if remembered := store.value("SELECT project FROM folders WHERE folder = ?", folder):
         return str(remembered)
     named = [each for each in known if each == folder or project_name(each) == project]
@@ -57,26 +59,5 @@ def known_projects(store: Store) -> list[str]:
 
 
 def repository_around(folder: str) -> Place | None:
-    for checkout in (Path(folder), *Path(folder).parents):
-        marker = checkout / ".git"
-        # People keep dotfiles in a repository at the top of their home; that does not make all their work one project.
-        if checkout == Path.home() and str(checkout) != folder:
-            return None
-        if os.path.isdir(marker):
-            return Place(str(checkout), str(checkout))
-        if os.path.isfile(marker):
-            return Place(_main_checkout(checkout, first_line(marker).removeprefix("gitdir: ")), str(checkout))
-    return None
-
-
-def _main_checkout(checkout: Path, git_dir: str) -> str:
-    """A linked worktree's `.git` file points to `<common>/worktrees/<name>`; a submodule's points elsewhere."""
-    private = Path(os.path.realpath(checkout / git_dir))
-    if private.parent.name != "worktrees":
-        return str(checkout)
-    common = private.parent.parent
-    return str(common.parent if common.name.startswith(".") else common)
-
-
-def first_line(path: Path) -> str:
-    return os.fsdecode(path.read_bytes()).partition("\n")[0].strip()
+    found = project_around(folder)
+    return Place(*found) if found else None

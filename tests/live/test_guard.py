@@ -4,7 +4,7 @@ import pytest
 
 from frictionloop.git import git
 from tests.live.support import Session, settle
-from tests.support import commit, init_repository
+from tests.support import Transcript, commit, init_repository
 
 
 @pytest.fixture
@@ -160,3 +160,36 @@ def test_the_project_is_guarded_while_the_agent_stands_in_another_repository(rep
     assert not run(session, "git merge x")
     assert not run(session, "echo x > dist/app.js")
     assert outcomes() == ["blocked"] * 2
+
+
+def test_a_ban_ends_at_another_project_in_the_hook_and_the_backtest_alike(fl, home, repo, add):
+    init_repository(home / "other")
+    git(repo, "worktree", "add", "-q", str(home / "task"))
+    rule = add("No pip.", "--deny-command", "pip install", "--deny-command", "git merge")
+    free = ["cd ../other && pip install x", "git -C ../other merge x", "cd ~/other/src; pip install x"]
+    banned = ["cd ../task && pip install x", "cd .. && pip install x", "cd $X; pip install x"]
+    banned += ["(cd ../other); pip install x", "cd ../other && git -C ../shop merge x"]
+    session, talk = Session(repo), Transcript(repo).person("go")
+    assert [command for command in free + banned if run(session, command)] == banned
+    for command in free + banned:
+        talk.shell(command)
+    fl("scan")
+    assert fl.json("rule", "test", rule)["fired"] == len(banned)
+    add("Never sudo.", "--deny-command", "sudo", "--personal", "--yes")
+    assert run(session, "cd ../other && sudo make")
+
+
+def test_without_git_a_subfolder_has_its_parents_rules(fl, home, store):
+    site, other = home / "site", home / "other"
+    (site / "src").mkdir(parents=True)
+    other.mkdir()
+    Transcript(site / "src").person("add it").agent("Done.").person("no, use uv, not pip")
+    fl("scan")
+    fl("rule", "add", "No pip.", "--deny-command", "pip install", "--mode", "block", cwd=site)
+    fl("rule", "add", "Leave dist.", "--deny-edit", "dist/", "--mode", "block", cwd=site / "src")
+    session = Session(site / "src")
+    assert run(session, "pip install x") and run(session, "echo x > ../dist/app.js")
+    assert not run(Session(other), "pip install x")
+    assert len(fl.json("rule", "list", cwd=site)) == 2
+    fl("scan")
+    assert store.column("SELECT project FROM events") == [str(site)]

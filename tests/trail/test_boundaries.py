@@ -44,3 +44,35 @@ def test_forgetting_takes_the_words_out_of_saved_wraps(fl, repo, how):
     assert b"okapi" not in page.read_bytes()
     assert (b"tapir" in page.read_bytes()) == (how == "event")
     assert b"Change files" in page.read_bytes()
+
+
+@pytest.mark.parametrize("scope", [[], ["--all-projects"]])
+def test_a_disabled_project_gets_no_breadcrumbs_or_runs(fl, repo, home, scope):
+    def trail(word, cwd):
+        fl("plant", "--source", "tool", "--command", word, "--phase", "fire", cwd=cwd)
+        run = fl("run", "start", word, cwd.name, cwd=cwd).stdout.strip()
+        fl("run", "end", run, stdin=json.dumps({"command": word, "outcome": "completed"}), cwd=cwd)
+        return everything_stored(home).count(word.encode())
+
+    (repo / "src").mkdir()
+    fl("disable", *scope)
+    assert trail("okapi", repo / "src") == 0
+    fl("run", "start", "okapi", "shop", cwd=home)
+    (home / ".frictionloop" / "live" / "opt-outs").unlink()  # as an earlier release left it
+    assert trail("okapi", repo) == 0
+    assert trail("tapir", init_repository(home / "work" / "shop")) == (0 if scope else 3)
+    fl("enable", *scope)
+    assert trail("lemur", repo) == 3
+
+
+def test_projects_with_one_name_keep_their_own_runs(fl, home):
+    ours, theirs = (init_repository(home / owner / "shop") for owner in ("a", "b"))
+    for word, folder in (("okapi", ours), ("tapir", theirs)):
+        run = fl("run", "start", word, "shop", cwd=folder).stdout.strip()
+        fl("run", "end", run, stdin=json.dumps({"command": word, "outcome": "completed"}))
+    page = fl("wrap", "--inline-only", cwd=ours).stdout
+    assert "okapi" in page
+    assert "tapir" not in page
+    fl("forget", "--project", ours, "--yes")
+    assert b"okapi" not in everything_stored(home)
+    assert b"tapir" in everything_stored(home)

@@ -19,7 +19,7 @@ def test_log_writes_a_line_and_an_event(fl, repo, store):
     fl("log", "--tool", "doc-scan", stdin="\ufeff" + json.dumps(entry(extra=[1])) + "\r\n")
     (line,) = lines("friction.jsonl")
     added = {"schema_version": 1, "plugin": "doc-scan", "plugin_version": "unknown", "project_dir": "shop"}
-    assert line == {**entry(extra=[1]), **added, "timestamp": line["timestamp"]}
+    assert line == {**entry(extra=[1]), **added, "project_path": str(repo), "timestamp": line["timestamp"]}
     (event,) = events.select(store)
     assert (event.project, event.kind, event.quote) == (str(repo), "default_overridden", "chose CSV over JSON")
 
@@ -174,10 +174,10 @@ def test_forgetting_reaches_the_trail(store, repo, home):
         friction.log(store, entry(symptom=symptom, project_dir=str(folder)))
         runs.write(runs.new_run("scan", folder.name))
     plant("a", "b", "fire")
-    forgetting.forget_event(events.select(store, "quote = 'one'")[0])
+    forgetting.forget_event(store, events.select(store, "quote = 'one'")[0])
     assert [line["symptom"] for line in lines("friction.jsonl")] == ["two", "three"]
     forgetting.forget_project(store, str(repo))
     assert [line["symptom"] for line in lines("friction.jsonl")] == ["three"]
     assert [line["project_dir"] for line in lines("sessions/*")] == ["notes"]
-    forgetting.forget_all()
+    forgetting.forget_all(store)
     assert lines("**/*.jsonl") == []

@@ -53,7 +53,7 @@ class Span(NamedTuple):
 
 class History:
     def __init__(self, store: Store, project: str | None) -> None:
-        self.store = store
+        self.store, self.project = store, project
         self._where, self._values = ("project = ?", [project]) if project else ("1", [])
         self._turn_times: dict[str, list[float]] = {}
 

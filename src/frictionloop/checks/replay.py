@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from frictionloop.checks.compile import compile_check, triggers
 from frictionloop.checks.history import ANY, History, Step
+from frictionloop.folders import could_exist, project_around
 from frictionloop.kernel import shell_files
 from frictionloop.kernel.check_engine import Judge, touches
 from frictionloop.kernel.check_triggers import concerned
@@ -82,6 +83,13 @@ class _PastWork(Work):
 class _PastJudge(Judge):
     step: Step
 
+    def in_another_project(self, folder: str, work: Work | None) -> bool:
+        """As far as this disk shows today."""
+        found = project_around(posixpath.normpath(posixpath.expanduser(folder))) if could_exist(folder) else None
+        if not found or found[0] == self.step.project:
+            return False
+        return not work or found[0].startswith(self.step.project)  # not a repository around a deleted project
+
     def change(self, work: Work, path: str, change: Change) -> None:
         assert isinstance(work, _PastWork)
         if self.step.created or (self.step.kind == "shell" and change.kind == "write" and path not in work.seen):
@@ -94,7 +102,7 @@ class _Replay:
     def __init__(self, history: History, check: Check, document: str) -> None:
         self.result = Replayed([], set())
         self._history = history
-        self._guard = guard = compile_check(check, document=document)
+        self._guard = guard = compile_check(check, document=document, everywhere=not history.project)
         self._keeps_state = Judge([guard], lambda _: None, "").follows_files or check.tracked is not None
         self._triggers = [(0, trigger) for moment, trigger in triggers(check) if moment in ("shell", "success")]
         self._triggers += _MOVES if self._keeps_state else []

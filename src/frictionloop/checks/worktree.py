@@ -2,6 +2,7 @@
 
 import os
 
+from frictionloop.folders import first_line, project_around
 from frictionloop.kernel.check_engine import touches
 from frictionloop.kernel.check_work import Files, Work
 
@@ -27,10 +28,12 @@ class Disk:
     def locate(self, path: str) -> "tuple[Worktree, str] | None":
         path = os.path.normpath(os.path.expanduser(path))
         folder, name = (path, "") if os.path.isdir(path) else os.path.split(path)
-        folder = root = os.path.realpath(folder)
-        while root != self._checkout and not os.path.exists(os.path.join(root, ".git")):
-            if root == (root := os.path.dirname(root)):
-                return None
+        folder = os.path.realpath(folder)
+        root = (project_around(folder) or ("", ""))[1]
+        if (folder + os.sep).startswith(self._checkout + os.sep):
+            root = max(root, self._checkout, key=len)
+        if not root:
+            return None
         if root not in self._found:
             self._found[root] = Worktree(root, self._notes)
             self._found[root].ours = _repository(root) == self._repository
@@ -44,7 +47,7 @@ class Worktree(Work):
         self.root = root
         self._notes = notes
         self._committed: set[str] | None = None
-        branch = _first_line(os.path.join(_git_folder(root), "HEAD")).partition("ref: refs/heads/")[2]
+        branch = first_line(os.path.join(_git_folder(root), "HEAD")).partition("ref: refs/heads/")[2]
         # With the reftable format, that file is only a placeholder.
         super().__init__(self._ask("branch", "--show-current") if branch == ".invalid" else branch)
 
@@ -179,17 +182,10 @@ class Worktree(Work):
 
 def _git_folder(root: str) -> str:
     marker = os.path.join(root, ".git")
-    return os.path.join(root, _first_line(marker).removeprefix("gitdir: ")) if os.path.isfile(marker) else marker
+    return os.path.join(root, first_line(marker).removeprefix("gitdir: ")) if os.path.isfile(marker) else marker
 
 
 def _repository(root: str) -> str:
     """What all worktrees of one repository share."""
     folder = _git_folder(root)
-    return os.path.realpath(os.path.join(folder, _first_line(os.path.join(folder, "commondir"))))
-
-
-def _first_line(path: str) -> str:
-    if not os.path.isfile(path):
-        return ""
-    with open(path, "rb") as file:
-        return os.fsdecode(file.readline()).strip()
+    return os.path.realpath(os.path.join(folder, first_line(os.path.join(folder, "commondir"))))

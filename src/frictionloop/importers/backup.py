@@ -78,6 +78,7 @@ def restore(store: Store, content: bytes, *, forgotten_too: bool = False) -> Rep
     # As they were before the import: the export's own exclusions have already had their effect on it.
     excluded = Exclusions([], frozenset()) if forgotten_too else exclusions.load(store)
     backup_tables.load(store, backup.tables, report, excluded)
+    exclusions.publish(store)
     # Digests quote events, and `fl forget --all` deletes tone profiles and wraps too.
     stay_gone = ["digest"] if backup_tables.FORGOTTEN in report.skipped else []
     stay_gone += ["tone", "wraps"] if excluded.covers("", "", 0) else []

@@ -77,7 +77,7 @@ class Judge:
             if work and command.program == "git" and self.follows_files:
                 committed = self._stage(work, command, folder)
                 changed = committed if moment == "commit" else None
-            self._banned(command, work, changed)
+            self._banned(command, work, changed, folder)
             if work:
                 if moment:
                     self.moment(work, moment, changed, command)
@@ -130,12 +130,17 @@ class Judge:
             ):
                 self._fire(guard, " ".join(command.argv) if command else "finishing")
 
-    def _banned(self, command: "Command", work: "Work | None", changed: set[str] | None) -> None:
+    def in_another_project(self, folder: str, work: "Work | None") -> bool:
+        """A folder that cannot be known, or is in no project, is not: a ban still holds there."""
+        return bool(work and not work.ours)
+
+    def _banned(self, command: "Command", work: "Work | None", changed: set[str] | None, folder: str) -> None:
         for guard in self._guards:
             if (
                 guard["kind"] == "command"
                 and any(matches(each, command, banned=True) for each in guard["commands"])
                 and not any(matches(each, command, as_written=True) for each in guard["unless"])
+                and (guard["everywhere"] or not self.in_another_project(within(self._cwd, folder or "."), work))
             ):
                 conditional = guard["branches"] or guard["when_changed"] or self._away
                 if not conditional or (work and self._applies(guard, work, changed)):

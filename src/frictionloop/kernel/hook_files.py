@@ -9,6 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+OPT_OUTS = "live/opt-outs"  # in the data folder
 _BINARY: int = getattr(native, "O_BINARY", 0)
 _PRIME = (1 << 64) - 59
 

@@ -5,12 +5,15 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from frictionloop.store import Store, exclusions
-from frictionloop.store.exclusions import DISABLED, FORMER_PATHS, Span, former_paths
+from frictionloop.folders import FORMER_PATHS, former_paths
+from frictionloop.projects import locate
+from frictionloop.store import Store, exclusions, moves
+from frictionloop.store.exclusions import DISABLED, Span
 
 
 def disable(store: Store, project: str) -> None:
     """An empty project means all of them."""
+    moves.recognise(store, project)
     exclusions.exclude(store, Span(project, "", time.time(), None), DISABLED)
     if os.path.isabs(project) and project not in former_paths(project):
         _mark(project, [*former_paths(project), project])
@@ -18,10 +21,12 @@ def disable(store: Store, project: str) -> None:
 
 def enable(store: Store, project: str) -> bool:
     """Whether capture had been off. An empty project switches it on everywhere."""
-    if project:
-        projects = [project, *(each for each in former_paths(project) if not os.path.isdir(each))]
-    else:
-        projects = _lasting(exclusions.load(store).spans)
+    moves.recognise(store, project)
+    projects = _lasting(exclusions.load(store).spans)
+    if project:  # with its former paths, and folders that have become part of it
+        gone = {*former_paths(project), *store.column("SELECT folder FROM folders WHERE project = ?", project)}
+        own = {each for each in projects if (locate(each).project == project if os.path.isdir(each) else each in gone)}
+        projects = [project, *(own - {""})]
     for each in projects:
         if each in (paths := former_paths(each)):  # or a copy made later would share this folder's next opt-out
             _mark(each, [path for path in paths if path != each])
@@ -33,8 +38,14 @@ def disabled_by(store: Store, project: str) -> list[str]:
     return _lasting(exclusions.load(store).of(project, ""))
 
 
-def is_disabled(store: Store, project: str) -> bool:
-    return bool(disabled_by(store, project))
+def is_disabled(store: Store, project: str, folder: str = "") -> bool:
+    return bool(_lasting(exclusions.load(store).of(project, "", folder)))
+
+
+def visitors(store: Store) -> set[str]:
+    """The conversations that are left out for now, because they have worked in a disabled folder."""
+    spans = exclusions.load(store).spans
+    return {span.session for span in spans if span.follows_folder and span.session and span.until is None}
 
 
 def _mark(project: str, paths: list[str]) -> None:

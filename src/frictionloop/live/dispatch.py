@@ -17,7 +17,7 @@ _HELD_WARNINGS = "held warnings"
 
 def respond(call: Call) -> Answer:
     hook = Hook(call, snapshot.current(call))
-    if hook.facts["disabled"]:
+    if hook.facts["disabled"] or call.session in hook.facts.get("visitors", ()):
         hook.capturing = False
     elif capture_is_off():
         _opt_out(hook)

@@ -100,7 +100,8 @@ def _build(store: Store, folder: str) -> tuple[dict[str, Any], dict[str, Any]]:
         "sources": [each for each in watched if Path(each[0]).parent != rules_folder],
         "project": place.project,
         "checkout": place.checkout,
-        "disabled": capture.is_disabled(store, place.project),
+        "disabled": capture.is_disabled(store, place.project, folder),
+        "visitors": capture.visitors(store),
         "silent": behavior.silent_mode,
         "nudge": (corrections.threshold(store), behavior.notification_cooldown_minutes * 60, behavior.nudges_per_day),
     }

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from frictionloop.errors import FrictionError, UsageError
 from frictionloop.files import write_atomically
+from frictionloop.folders import project_around
 from frictionloop.hosts.instructions import instruction_hosts
 from frictionloop.kernel.redaction import redact
 from frictionloop.model import Check, Mode, Rule
@@ -123,6 +124,9 @@ def record(store: Store, planned: Plan, elsewhere: bool = False) -> None:
         records.append(Record(rule, unmerged_in))
     records += [Record(tracking.retired(rule, RETIRED_BY_HAND)) for rule in planned.retired]
     stored.save(store, records)
+    if any(rule.project for rule in planned.added) and _is_unmarked(planned.place.checkout):
+        # Without git, only this shows a subfolder where its project begins, even when no rule has a file.
+        Path(planned.place.checkout, rule_files.FOLDER).mkdir(parents=True, exist_ok=True)
     write_atomically(stored.change_marker(store), str(time.time_ns()).encode())
 
 
@@ -176,6 +180,10 @@ def _checkout(place: Place) -> Path:
     if not os.path.isdir(place.checkout):
         raise FrictionError(f"{place.checkout} is not on this machine, so its files cannot be changed.")
     return Path(os.path.realpath(place.checkout))
+
+
+def _is_unmarked(checkout: str) -> bool:
+    return os.path.isdir(checkout) and not project_around(checkout) and Path(checkout) != Path.home()
 
 
 def _personal_files(place: Place) -> set[Path]:

@@ -17,7 +17,7 @@ from frictionloop.rules.instructions import Item, Problem, documents, read_items
 from frictionloop.rules.matching import as_written, find_lines
 from frictionloop.rules.tracking import Tracker
 from frictionloop.rules.wording import key
-from frictionloop.store import Store
+from frictionloop.store import Store, moves
 from frictionloop.store import rules as stored
 from frictionloop.store.rules import Record
 
@@ -32,6 +32,8 @@ class Registry(Struct):
 def in_force(store: Store | None, place: Place) -> Registry:
     """Without a store, the checkout's rule files alone. With one, its records are brought up to date too."""
     checkout = Path(place.checkout)
+    if store:
+        moves.recognise(store, place.project)
     filed, problems = rule_files.read_all(checkout, place.project)
     records = {record.rule.id: record for record in stored.select(store, "", place.project)} if store else {}
     pages = _Pages(checkout, problems)

@@ -8,13 +8,14 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from frictionloop import folders
 from frictionloop.errors import FrictionError
 from frictionloop.files import is_inside, read_text
 from frictionloop.model import Check, Mode, Rule
 from frictionloop.rules.instructions import Problem
 from frictionloop.rules.wording import MAX_CHARS
 
-FOLDER = ".frictionloop/rules"
+FOLDER = folders.RULES
 MAX_RULES = 2000
 _MAX_BYTES = 64_000
 _ID = re.compile(r"[A-Za-z0-9][\w.-]{0,63}", re.ASCII)

@@ -2,16 +2,16 @@
 
 import os
 import re
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from frictionloop.projects import Place, first_line, locate, repository_around
-from frictionloop.store import Store
+from frictionloop.folders import could_exist, first_line
+from frictionloop.projects import Place, locate, repository_around
+from frictionloop.store import Store, moves
 
 # Where agents and people keep worktrees: shop/.worktrees/x, shop/.<agent>/worktrees/x and shop.worktrees/x.
 _WORKTREE = re.compile(r"(.+?)(?:[\\/](?:\.[\w-]+[\\/]|\.)worktrees?|[.-]worktrees)[\\/][^\\/]+")
-_PATH_CHARS = 1000
-_OVERLONG_NAME = re.compile(r"[^\\/]{256}")
 _COMMON_BRANCHES = {"", "HEAD", "main", "master", "develop", "dev", "trunk"}
 
 
@@ -29,7 +29,7 @@ class Atlas:
 
     def place(self, folder: str, branch: str = "") -> Place:
         if folder not in self._found:
-            if not _could_exist(folder):
+            if not could_exist(folder):
                 self._found[folder] = Place("", "")
             elif os.path.isabs(folder) and os.path.isdir(folder):
                 self._found[folder] = locate(folder)
@@ -53,7 +53,8 @@ class Atlas:
             return Place(self.place(worktree[1]).project, worktree[0])
         for slash in re.finditer(r"[\\/]", folder):
             outer = folder[: slash.start()]
-            if outer in self._branches and not os.path.isdir(outer):
+            moved = outer in self._remembered and self._remembered[outer].project != outer
+            if (moved or outer in self._branches) and not os.path.isdir(outer):
                 return self._remembered[outer]
         if os.path.isabs(folder) and (
             place := repository_around(os.path.realpath(folder)) or self._owner(folder, branch)
@@ -86,16 +87,25 @@ class Atlas:
 def join_strays(store: Store) -> None:
     """Files are read in no particular order, so a subfolder or a worktree may have been met before its project."""
     for stray, place in Atlas(store).strays().items():
-        with store.transaction():
-            for table in ("folders", "conversations"):
-                store.write(f"UPDATE {table} SET checkout = ? WHERE checkout = ?", place.checkout, stray)
-            for table in store.tables_with("project"):
-                store.write(f"UPDATE OR REPLACE {table} SET project = ? WHERE project = ?", place.project, stray)
+        _join(store, stray, place)
 
 
-def _could_exist(folder: str) -> bool:
-    """Asking a file system about any other path is an error, rather than a no."""
-    return "\0" not in folder and len(folder) < _PATH_CHARS and not _OVERLONG_NAME.search(folder)
+def follow_folders(store: Store) -> None:
+    """Keep up with a folder that has become part of a project, and with a project that has been moved."""
+    for folder in store.column("SELECT DISTINCT project FROM folders"):
+        if os.path.isabs(folder) and os.path.isdir(folder):
+            if (place := locate(folder)).project != folder:
+                _join(store, folder, place)
+            moves.recognise(store, place.project)
+    with suppress(FileNotFoundError):  # the working folder has been deleted
+        moves.recognise(store, locate(".").project)
+
+
+def _join(store: Store, stray: str, place: Place) -> None:
+    with store.transaction():
+        for table in ("folders", "conversations"):
+            store.write(f"UPDATE {table} SET checkout = ? WHERE checkout = ?", place.checkout, stray)
+        moves.join(store, stray, place.project)
 
 
 def _named_like_its_worktree(project: Path, folder: Path, branch: str) -> bool:

@@ -16,9 +16,10 @@ from frictionloop.hosts.protocol import Bookmark, readers
 from frictionloop.model import Conversation, Step
 from frictionloop.phrasing import DAY
 from frictionloop.projects import Place
+from frictionloop.scan.opt_outs import allowed
 from frictionloop.scan.places import Atlas
 from frictionloop.scan.plan import Task
-from frictionloop.store.exclusions import Exclusions
+from frictionloop.store.exclusions import Exclusions, Span
 from frictionloop.store.gate import Rows, clear_document, clear_tables
 from frictionloop.store.history import Batch, Source
 
@@ -47,6 +48,7 @@ class _Stretch(Struct):
     model: str = ""
     started: float = 0.0
     ended: float = 0.0
+    visits: list[Span] = []  # to disabled folders
 
 
 def read_task(task: Task, context: Context) -> Batch | str:
@@ -107,20 +109,18 @@ def _resumed(task: Task) -> Position:
 def _follow(
     conversation: Conversation, stretch: _Stretch, position: Position, task: Task, excluded: Exclusions
 ) -> None:
-    steps = _timed(conversation.steps, position, task.modified)
-    project, session = stretch.place.project, conversation.session
-    if excluded.of(project, session):
-        steps = [step for step in steps if not excluded.covers(project, session, step.time)]
+    _set_times(conversation.steps, position, task.modified)
+    steps = allowed(conversation, stretch.place.project, excluded, stretch.visits)
     if not steps:
         return
-    memory = position.memories.setdefault(session, Memory())
+    memory = position.memories.setdefault(conversation.session, Memory())
     detect(steps, memory, stretch.findings, conversation.cwd, conversation.subagent)
     stretch.started, stretch.ended = stretch.started or steps[0].time, steps[-1].time
     if not conversation.subagent:
         stretch.model = conversation.model or stretch.model
 
 
-def _timed(steps: list[Step], position: Position, file_time: float) -> list[Step]:
+def _set_times(steps: list[Step], position: Position, file_time: float) -> None:
     """A step without a believable time takes the one before it, else the first known, else the file's."""
     now = time.time()
     # No listing could show the year 9999, and forgetting up to it would forget all that is to come.
@@ -133,7 +133,6 @@ def _timed(steps: list[Step], position: Position, file_time: float) -> list[Step
         else:
             step.time = latest
     position.time = latest
-    return steps
 
 
 def _batch(
@@ -158,7 +157,9 @@ def _batch(
         actions += findings.outline.values()
         if not excluded.events.isdisjoint(list(findings.turns)[-1:]):  # the memory holds the last turn
             position.memories[findings.session] = Memory()
+    visits = [visit for stretch in stretches for visit in stretch.visits]
+    position.memories |= {stretch.findings.session: Memory() for stretch in stretches if stretch.visits}
     bookmark = position.bookmark
     source = Source(task.path, host, task.stamp if finished else "", bookmark.bad_lines, bookmark.long_lines)
     progress = clear_document(position if bookmark.offset or bookmark.notes else Position())
-    return Batch(source, progress, *clear_tables(folders, conversations, turns, events, actions))
+    return Batch(source, progress, visits, *clear_tables(folders, conversations, turns, events, actions))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from frictionloop.model import Conversation
 from frictionloop.phrasing import storable
-from frictionloop.scan.places import Atlas, join_strays
+from frictionloop.scan.places import Atlas, follow_folders, join_strays
 from frictionloop.scan.plan import Task, make_plan
 from frictionloop.store import Store, exclusions, history
 
@@ -43,6 +43,7 @@ def scan(store: Store, paths: Sequence[Path | str] = (), progress: Progress | No
         _read(store, plan.tasks, report, progress)
         join_strays(store)
         report.new_events = max(history.event_count(store) - before, 0)
+    follow_folders(store)
     report.conversations = history.conversations_by_host(store)
     report.seconds = round(time.monotonic() - started, 3)
     return report
@@ -67,7 +68,9 @@ def _read(store: Store, tasks: list[Task], report: ScanReport, progress: Progres
         unfinished: list[Task] = []
         for outcomes in read_all(tasks, context):
             with store.transaction():
-                if exclusions.load(store) != context.exclusions:  # the person opted out or forgot meanwhile
+                batches = (batch for _, batch in outcomes if not isinstance(batch, str))
+                sessions = {str(row[1]) for batch in batches for row in batch.conversations.rows}
+                if exclusions.load(store).differ(context.exclusions, sessions):  # opted out or forgotten meanwhile
                     unfinished += [replace(task, progress=history.progress(store, task.path)) for task, _ in outcomes]
                     continue
                 for task, batch in outcomes:

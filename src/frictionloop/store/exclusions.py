@@ -1,17 +1,13 @@
 """What must never be stored: times when the person had opted out, and what they had us forget."""
 
-import os
-from contextlib import suppress
-from pathlib import Path
-
 from msgspec import Struct
 
+from frictionloop.folders import paths_around
+from frictionloop.kernel import hook_files
 from frictionloop.model import host_session
 from frictionloop.store.database import Store
 
 DISABLED = "disabled"
-# The paths under which a repository was disabled. It moves with the repository, and no clone brings one.
-FORMER_PATHS = ".git/frictionloop-disabled"
 
 
 class Span(Struct):
@@ -19,23 +15,37 @@ class Span(Struct):
     session: str  # empty for every session
     since: float
     until: float | None  # None while it lasts
-    follows_folder: bool = False  # it also covers what is inside the project's folder, and the folder once moved
+    # It also covers what is inside the project's folder, and the folder once moved. With a session, it stands for a
+    # conversation that has worked in that folder, and covers it in any project.
+    follows_folder: bool = False
+
+    def holds_at(self, time: float) -> bool:
+        # Some agents record only the minute. What may have been typed after an opt-out is treated as if it was.
+        latest = time + 60 if time % 60 == 0 else time
+        return self.since <= latest and (self.until is None or time <= self.until)
 
 
 class Exclusions(Struct):
     spans: list[Span]
     events: frozenset[str]
 
-    def of(self, project: str, session: str) -> list[Span]:
+    def of(self, project: str, session: str, folder: str = "") -> list[Span]:
+        """`folder` is where the conversation began. It may have been a project of its own when it was excluded."""
         sessions = ("", session, host_session(session))
-        spans = [span for span in self.spans if span.session in sessions]
-        related = _paths_around(project) if any(span.follows_folder for span in spans) else ()
-        return [s for s in spans if s.project in ("", project) or (s.follows_folder and s.project in related)]
+        if not (spans := [span for span in self.spans if span.session in sessions]):
+            return []
+        outer = paths_around(project)
+        own = {"", project} | (paths_around(folder) - outer)
+        return [s for s in spans if s.project in own or (s.follows_folder and (s.session or s.project in outer))]
 
     def covers(self, project: str, session: str, time: float) -> bool:
-        # Some agents record only the minute. What may have been typed after an opt-out is treated as if it was.
-        latest = time + 60 if time % 60 == 0 else time
-        return any(s.since <= latest and (s.until is None or time <= s.until) for s in self.of(project, session))
+        return any(span.holds_at(time) for span in self.of(project, session))
+
+    def differ(self, other: "Exclusions", sessions: set[str]) -> bool:
+        """In a way that matters to these conversations."""
+        names = {"", *sessions, *map(host_session, sessions)}
+        ours, theirs = ([span for span in each.spans if span.session in names] for each in (self, other))
+        return ours != theirs or self.events != other.events
 
 
 def load(store: Store) -> Exclusions:
@@ -56,24 +66,39 @@ def exclude(store: Store, span: Span, reason: str) -> None:
         span.until,
         reason,
     )
+    publish(store)
 
 
 def end(store: Store, project: str, reason: str, until: float) -> bool:
-    """Close a project's open span, and say whether there was one. The time that it covered stays excluded."""
-    statement = "UPDATE exclusions SET until = ? WHERE project = ? AND session = '' AND reason = ? AND until IS NULL"
-    return store.write(statement, until, project, reason) > 0
+    """Close a project's open spans, and say whether there were any. The time that they covered stays excluded."""
+    statement = "UPDATE exclusions SET until = ? WHERE project = ? AND reason = ? AND until IS NULL"
+    ended = store.write(statement, until, project, reason)
+    publish(store)
+    return ended > 0
 
 
-def former_paths(folder: str) -> list[str]:
-    with suppress(OSError, ValueError), open(os.path.join(folder, FORMER_PATHS), encoding="utf-8") as file:
-        return file.read().splitlines()
-    return []
+def leave_out_visit(store: Store, visit: Span) -> None:
+    """A conversation has gone to work in a disabled folder. It is left out from the message that sent it there."""
+    asked = store.value("SELECT max(time) FROM turns WHERE session = ? AND time <= ?", visit.session, visit.since)
+    opt_outs = (span for span in load(store).spans if span.follows_folder and span.project == visit.project)
+    visit.since = max(asked or visit.since, min(span.since for span in opt_outs if span.holds_at(visit.since)))
+    exclude(store, visit, DISABLED)
+    during = "session = ?1 AND time >= ?2 AND (?3 ISNULL OR time <= ?3)"
+    for rows in (f"turns WHERE {during}", f"actions WHERE {during}", f"events WHERE {during} AND verdict ISNULL"):
+        store.write(f"DELETE FROM {rows}", visit.session, visit.since, visit.until)
 
 
-def _paths_around(project: str) -> set[str]:
-    """The present and former paths of a folder and of those that hold it. The home folder holds no project."""
-    paths, home = set(), str(Path.home())
-    while os.path.isabs(project) and project != home and project not in paths:
-        paths.add(project)
-        project = os.path.dirname(project)
-    return paths.union(*map(former_paths, paths))
+def pass_on(store: Store, former: str, project: str) -> None:
+    """To a project's new path. They stay on the former too, which transcripts still name."""
+    copy = "INSERT INTO exclusions SELECT ?, session, since, until, reason FROM exclusions WHERE project = ?"
+    store.write(copy, project, former)
+    publish(store)
+
+
+def publish(store: Store) -> tuple[list[str], list[str]]:
+    """The folders and the conversations that are opted out now, also in a file for those who cannot open the store."""
+    with store.transaction():  # so that the last to change them is the last to write
+        rows = store.rows("SELECT project, session FROM exclusions WHERE until IS NULL")
+        lasting = [project for project, session in rows if not session], [session for _, session in rows if session]
+        hook_files.save(str(store.folder / hook_files.OPT_OUTS), lasting)
+    return lasting

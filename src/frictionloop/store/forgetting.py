@@ -6,7 +6,7 @@ from frictionloop.store import events, exclusions
 from frictionloop.store.database import Store
 
 # Approved rules are the person's own work and live in their documents; opt-outs must outlast what they cover.
-_KEPT = {"rules", "exclusions", "forgotten_events", "folders", "digests", "pauses"}
+_KEPT = {"rules", "exclusions", "forgotten_events", "folders", "identities", "digests", "pauses"}
 _HOOK_LAG_SECONDS = 5
 
 
@@ -48,7 +48,7 @@ def delete_all(store: Store) -> int:
     with store.transaction():
         count: int = store.value("SELECT count(*) FROM events")
         _exclude_the_past(store, "")
-        for table in (set(store.tables_with("project")) - _KEPT) | {"sources", "folders"}:
+        for table in (set(store.tables_with("project")) - _KEPT) | {"sources", "folders", "identities"}:
             store.write(f"DELETE FROM {table}")
     store.purge_log()
     return count

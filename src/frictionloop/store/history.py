@@ -4,7 +4,7 @@ from msgspec import Struct, field
 
 from frictionloop.model import Event, host_session
 from frictionloop.phrasing import storable
-from frictionloop.store import events
+from frictionloop.store import events, exclusions
 from frictionloop.store.database import Store
 from frictionloop.store.gate import Cleared
 
@@ -32,6 +32,7 @@ class Batch(Struct):
 
     source: Source
     progress: bytes = b""
+    visits: list[exclusions.Span] = []  # to disabled folders
     folders: Cleared = field(default_factory=_no_rows)
     conversations: Cleared = field(default_factory=_no_rows)
     turns: Cleared = field(default_factory=_no_rows)
@@ -77,6 +78,9 @@ def save(store: Store, batch: Batch) -> None:
             batch.actions,
         )
         _save_turns_and_events(store, batch)
+        for visit in batch.visits:
+            exclusions.leave_out_visit(store, visit)
+            events.mark_stale(store, store.column("SELECT project FROM conversations WHERE session = ?", visit.session))
         # The path is how the next scan finds this row, so it is stored as it is.
         row = (source.path, source.host, source.stamp, source.bad_lines, source.long_lines, batch.progress)
         store.write_many("INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?, ?, ?)", Cleared([row]))

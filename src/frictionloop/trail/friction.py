@@ -1,6 +1,7 @@
 """The friction log: what tools report about their own commands, and the events that those entries become."""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
@@ -11,7 +12,6 @@ from msgspec import Struct
 from frictionloop.detect.findings import QUOTE_CHARS
 from frictionloop.errors import FrictionError
 from frictionloop.kernel.redaction import redact
-from frictionloop.kernel.system import capture_is_off
 from frictionloop.model import LOGGED_KINDS, Confidence, Event, stable_id
 from frictionloop.phrasing import clipped, project_name
 from frictionloop.projects import known_projects, locate
@@ -19,9 +19,11 @@ from frictionloop.scan.places import Atlas
 from frictionloop.store import Store, events, exclusions
 from frictionloop.trail import journal
 from frictionloop.trail.logs import CALIBRATION, FRICTION, OWN_NAME, Logs, Record, audit_fields, text_of, time_of
+from frictionloop.trail.opt_out import is_opted_out
 from frictionloop.trail.triggers import WEIGHTS, confidence_of
 
 ABANDONED = "command_abandoned"
+PATH = "project_path"  # beside "project_dir", which is often a name that several projects have
 _NEED_A_QUOTE = ("repeat_question", "rephrase_requested")
 _OWN_RUN = str(uuid4())  # one process is one run of one of our commands
 
@@ -63,14 +65,14 @@ def complete(given: Record, tool: str = "") -> Record:
         "command": command,
         "confidence": confidence_of(tool, command, given["friction_type"], given["confidence"]),
         **audit_fields(tool, text_of(given, "plugin_version")),
-        "project_dir": given.get("project_dir") or Path.cwd().name,
+        **named(text_of(given, "project_dir"), given),
     }
 
 
 def log(store: Store, given: Record, tool: str = "") -> bool:
     """`fl log`: write the line and its event. False when the person has opted out here."""
     entry = complete(given, tool)
-    if capture_is_off() or not not_excluded(store, [entry], exclusions.load(store)):
+    if is_opted_out() or not not_excluded(store, [entry], exclusions.load(store)):
         return False
     journal.append(FRICTION, entry)
     events.add(store, as_events(store, [entry], "log"))
@@ -89,15 +91,29 @@ def note(command: str, friction_type: str, symptom: str, project: str = "", conf
             "friction_type": friction_type,
             "confidence": confidence,
             "symptom": clipped(redact(symptom), QUOTE_CHARS),
-            "project_dir": project and project_name(project),
+            **({"project_dir": project_name(project), PATH: project} if project else {}),
         }
-        journal.append(FRICTION, complete(given))
+        if not is_opted_out():
+            journal.append(FRICTION, complete(given))
 
 
-def of_other_projects(store: Store, project: str) -> set[str]:
-    """The ids of entries that are known to be another project's, although it may have the same name."""
-    named = ("log", project, project_name(project))
-    return set(store.column("SELECT id FROM events WHERE origin = ? AND project NOT IN (?, ?)", *named))
+def named(name: str, earlier: Record | None = None) -> Record:
+    """How a new record names its project. A name that is not this folder's may be an earlier record's."""
+    name = name or Path.cwd().name
+    same = earlier and earlier.get("project_dir") == name and PATH in earlier
+    return {"project_dir": name, PATH: text_of(earlier, PATH) if earlier and same else _here_if_called(name)}
+
+
+def is_of(store: Store, project: str, names: tuple[str, ...]) -> Callable[[Record], bool]:
+    """Whether a record is a project's. One without a path, such as another tool's, goes by its event or its name."""
+    atlas = Atlas(store)
+    owners = dict(store.rows("SELECT id, project FROM events WHERE origin = 'log'"))
+
+    def belongs(record: Record) -> bool:
+        where = text_of(record, PATH) or owners.get(id_of(record)) or text_of(record, "project_dir")
+        return atlas.place(where).project == project if os.path.isabs(where) else project_name(where) in names
+
+    return belongs
 
 
 def id_of(entry: Record) -> str:
@@ -130,9 +146,9 @@ def as_events(store: Store, entries: list[Record], origin: str) -> list[Event]:
 
 
 def _projects_of(store: Store, records: list[Record]) -> list[str]:
-    names = [text_of(record, "project_dir") for record in records]
-    known = known_projects(store)
-    projects = {name: _project_called(store, name, known) for name in set(names)}
+    names = [text_of(record, PATH) or text_of(record, "project_dir") for record in records]
+    known, atlas = known_projects(store), Atlas(store)
+    projects = {name: _project_called(atlas, name, known) for name in set(names)}
     return [projects[name] for name in names]
 
 
@@ -172,12 +188,14 @@ def mark_false_positive(store: Store, prefix: str) -> Record:
     return entries[ids[0]]
 
 
-def _project_called(store: Store, name: str, known: list[str]) -> str:
-    """The logs name a project by its folder's last part alone."""
+def _project_called(atlas: Atlas, name: str, known: list[str]) -> str:
     if os.path.isabs(name):
-        return Atlas(store).place(name).project
-    here = locate(Path.cwd())
-    if name in (".", Path.cwd().name, project_name(here.checkout), project_name(here.project)):
-        return here.project
+        return atlas.place(name).project
     matches = [project for project in known if project_name(project) == name]
-    return matches[0] if len(matches) == 1 else name
+    return _here_if_called(name) or (matches[0] if len(matches) == 1 else name)
+
+
+def _here_if_called(name: str) -> str:
+    here = locate(Path.cwd())
+    names = (".", Path.cwd().name, project_name(here.checkout), project_name(here.project))
+    return here.project if name in names else ""

@@ -4,8 +4,8 @@ import sys
 
 from frictionloop.kernel import hook_json
 from frictionloop.kernel.redaction import redact
-from frictionloop.kernel.system import capture_is_off
 from frictionloop.trail import journal
+from frictionloop.trail.opt_out import is_opted_out
 
 PHASES = ("start", "end", "fire")
 OUTCOMES = ("in_progress", "completed", "failed")
@@ -26,9 +26,10 @@ def plant(
     payload: "dict[str, object] | None" = None,
 ) -> bool:
     """Leave a breadcrumb for `fl wrap`, and say whether it was written. Never raises: a problem is a line on stderr."""
-    if capture_is_off():
-        return False
     try:
+        session = session_named(session_id)
+        if is_opted_out(session):
+            return False
         for name, value in (("source", source), ("command", command), ("phase", phase)):
             if not value.strip():
                 raise ValueError(f"--{name} is required")
@@ -38,7 +39,6 @@ def plant(
             _warn(f"unknown phase {phase!r} is kept, and read as 'fire'")
         if outcome and outcome not in OUTCOMES:
             _warn(f"unknown outcome {outcome!r} is kept, and read as null")
-        session = session_named(session_id)
         crumb: dict[str, object] = {
             "schema_version": journal.SCHEMA_VERSION,
             "ts": journal.stamp(),

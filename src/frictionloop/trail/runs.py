@@ -10,11 +10,11 @@ import msgspec
 
 from frictionloop.errors import FrictionError
 from frictionloop.files import read_text
-from frictionloop.kernel.system import capture_is_off
 from frictionloop.phrasing import DAY
 from frictionloop.store import Store, events, exclusions
 from frictionloop.trail import friction, journal
 from frictionloop.trail.logs import FRICTION, OWN_NAME, RUNS, Logs, Record, audit_fields, parse, text_of, time_of
+from frictionloop.trail.opt_out import is_opted_out
 
 IN_PROGRESS = "in_progress"
 OUTCOMES = ("completed", "abandoned", "error", "partial")
@@ -24,7 +24,7 @@ def new_run(command: str, project_dir: str, tool: str = "") -> Record:
     return {
         **audit_fields(tool or OWN_NAME),
         "command": command,
-        "project_dir": project_dir,
+        **friction.named(project_dir),
         **_preferences(),
         "sessionUUID": str(uuid4()),
         "outcome": IN_PROGRESS,
@@ -43,13 +43,13 @@ def end_of(run: str, given: Record, tool: str = "") -> Record:
         "outcome": given["outcome"] if given["outcome"] in OUTCOMES else "error",
         "sessionUUID": run,
         **audit_fields(tool or text_of(given, "plugin") or text_of(start, "plugin") or OWN_NAME),
-        "project_dir": given.get("project_dir") or start.get("project_dir") or Path.cwd().name,
+        **friction.named(text_of(given, "project_dir") or text_of(start, "project_dir"), start),
         **_preferences(),
     }
 
 
 def write(record: Record) -> None:
-    if not capture_is_off():
+    if not is_opted_out(project=text_of(record, friction.PATH) or text_of(record, "project_dir")):
         journal.append(f"sessions/{date.today().isoformat()}.jsonl", record)
 
 
@@ -100,6 +100,7 @@ def _abandonment(run: Record) -> Record:
         "confidence": "high",
         "symptom": f"{command} started at {text_of(run, 'timestamp')} and never ended",
         "project_dir": text_of(run, "project_dir") or "unknown",
+        friction.PATH: text_of(run, friction.PATH),
     }
     # Dated by the run and not by the clock, so that every process that notices it makes the same event.
     return {**friction.complete(given, text_of(run, "plugin")), "timestamp": journal.stamp(time_of(run) + DAY)}

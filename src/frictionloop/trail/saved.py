@@ -9,6 +9,7 @@ from frictionloop.files import write_atomically
 from frictionloop.git import try_git
 from frictionloop.phrasing import numbered
 from frictionloop.projects import Place
+from frictionloop.scan.places import Atlas
 from frictionloop.trail import journal
 from frictionloop.trail.logs import WRAPS, Logs, Record, own_folder, text_of, time_of
 from frictionloop.trail.markdown import plain
@@ -64,14 +65,17 @@ def add_outcome(place: Place, outcome: str) -> None:
             file.write(f"{heading}- {outcome}\n".encode("utf-8", "replace"))
 
 
-def strike_friction(project: str = "", quote: str = "") -> None:
+def strike_friction(atlas: Atlas, project: str = "", quote: str = "") -> None:
     """Take the friction with this quote, or all of it, out of a project's pages or every project's.
 
     A page that the person has added to git is theirs.
     """
-    wraps = (wrap for wrap in Logs().folder(own_folder(), WRAPS) if project in ("", wrap.get("project")))
-    for page in {Path(text_of(wrap, "page")) for wrap in wraps}:
-        if not page.is_file():
+    for wrap in Logs().folder(own_folder(), WRAPS):
+        then, page = text_of(wrap, "project"), Path(text_of(wrap, "page"))
+        now = atlas.place(then).project
+        if not page.exists() and page.is_relative_to(then):  # it has moved with its project
+            page = now / page.relative_to(then)
+        if project not in ("", then, now) or not page.is_file():
             continue
         lines, heading, kept = page.read_bytes().splitlines(keepends=True), b"", []
         for line in lines:

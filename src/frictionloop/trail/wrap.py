@@ -75,12 +75,11 @@ def trail_of(store: Store, place: Place, session: str = "", hours: float = 4, st
     stored = events.select(store, f"project = ? AND time >= ? AND {events.NOT_DISMISSED}", place.project, start)
     ids = {event.id for event in stored}
     names = (project_name(place.project), project_name(place.checkout), Path.cwd().name)
-    others = friction.of_other_projects(store, place.project)
+    belongs = friction.is_of(store, place.project, names)
 
     def here(records: list[Record]) -> list[Record]:
-        folders = ((each, text_of(each, "project_dir")) for each in records if friction.id_of(each) not in others)
         return [
-            record for record, at in folders if not at or project_name(at) in names or friction.id_of(record) in ids
+            each for each in records if not text_of(each, "project_dir") or belongs(each) or friction.id_of(each) in ids
         ]
 
     # How earlier wraps were used is for `fl evolve`; it is no part of the day's work.

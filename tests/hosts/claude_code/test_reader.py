@@ -140,3 +140,11 @@ def test_a_line_over_the_limit_is_skipped_and_counted(monkeypatch):
 def test_the_config_folder_can_be_moved(monkeypatch, tmp_path):
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "moved"))
     assert reader.roots() == [tmp_path / "moved" / "projects"]
+
+
+@pytest.mark.parametrize("entrypoint", ["sdk-cli", "sdk-ts", "claude-desktop"])
+def test_front_ends_send_typed_words_as_scripts_do(entrypoint):
+    marks = {"entrypoint": entrypoint, "promptSource": "sdk"}
+    talk = Transcript("/srv/shop").person("use uv", **marks)
+    talk.person("never use pip", origin={"kind": "task-notification", "subkind": "scheduled-trigger"}, **marks)
+    assert said(talk.path) == ["use uv"]

@@ -12,6 +12,7 @@ from frictionloop import themes
 from frictionloop.cli.options import json_option
 from frictionloop.cli.output import print_json, say, warn
 from frictionloop.cli.views import by_host
+from frictionloop.parallel import same_workers
 from frictionloop.phrasing import counted
 from frictionloop.scan import Progress, ScanReport, scan
 from frictionloop.store import Store
@@ -42,7 +43,7 @@ def scan_command(paths: tuple[Path, ...], as_json: bool) -> None:
 
 
 def scan_with_progress(store: Store, paths: Sequence[Path] = ()) -> ScanReport:
-    with _bar() as progress:
+    with _bar() as progress, same_workers():
         report = scan(store, paths, progress)
         if (store.folder / "sessions").is_dir():
             from frictionloop.trail.runs import close_abandoned

@@ -14,8 +14,8 @@ Outcomes = list[tuple[Task, Batch | str]]
 _GROUP_BYTES = 32 * 1024 * 1024
 _GROUP_FILES = 500
 # In a large store each new action lands on another page, so there several groups share a commit, except near the end.
-_ACTIONS_PER_COMMIT = 8000
-_LAST_GROUPS = 24
+_ACTIONS_PER_COMMIT = 4000
+_LAST_GROUPS = 6
 # With less to read than this for each, a worker costs more time to start than it saves, and memory too.
 _BYTES_PER_WORKER = 32 * 1024 * 1024
 

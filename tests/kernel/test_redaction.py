@@ -53,6 +53,12 @@ def test_a_bare_random_string_is_masked():
     assert redact(f"try {secret} instead") == f"try {MASK} instead"
 
 
+@pytest.mark.parametrize("name", ["Secret", "— PASSWORD", "secret ſecret", "token apİ_key", "PWD", "--pass"])
+def test_a_name_is_known_in_any_case_and_beside_any_letter(name):
+    text = f"{name} hunter22" if name[0] == "-" else f"{name}: hunter22"
+    assert redact(text) == text.replace("hunter22", MASK)
+
+
 def test_many_texts_at_once_are_kept_apart():
     assert redactions(["plain", "a\0b", "DB_PASSWORD=abc", "", "token"]) == {"DB_PASSWORD=abc": f"DB_PASSWORD={MASK}"}
 

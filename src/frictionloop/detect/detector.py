@@ -66,10 +66,8 @@ def pause(memory: Memory, findings: Findings) -> None:
 
 def _answered(calls: dict[str, Action], id: str) -> list[Action]:
     actions = [calls.pop(id)] if id in calls else []
-    if calls:
-        part = f"{id}#"
-        parts = [other for other in islice(reversed(calls), 200) if other.startswith(part)]
-        actions += map(calls.pop, reversed(parts))
+    if calls and (part := f"{id}#") in "".join(latest := list(islice(reversed(calls), 200))):
+        actions += [calls.pop(other) for other in reversed(latest) if other.startswith(part)]
     return actions
 
 

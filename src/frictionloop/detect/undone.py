@@ -23,7 +23,8 @@ _ASKS = re.compile(
     r"|terug|ongedaan|verwijder|hernoem)"
     r"|撤销|撤銷|回滚|还原|還原|改回|删掉|刪掉|删除|重命名|戻して|取り消|消して|削除して|リネーム|되돌|원복|롤백|삭제|지워"
 )
-_MAY_UNDO = re.compile(r"\b(?:restore|checkout|revert|reset|rm|mv|unlink|trash)\b")
+# Without a leading \b, with which `re` is several times slower to find a word.
+_MAY_UNDO = re.compile(r"(?:r(?<!\wr)(?:estore|evert|eset|m)|checkout|m(?<!\wm)v|unlink|trash)\b")
 
 
 class Change(Struct, array_like=True, gc=False):

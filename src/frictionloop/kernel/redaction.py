@@ -19,7 +19,7 @@ _COMPILED: "dict[str, re.Pattern[str]]" = {}
 _SEARCH: "list[Any]" = []
 _MANY = 300  # texts in a process's life: only a scan or an import has more, and pays for loading re2
 _EXAMINED = [0]
-_RUNS = bytes(97 if bytes([code]).isalnum() or code in b"+/" else 32 if code else 0 for code in range(256))
+_ALPHANUMERIC = b"abcdefghijklmnopqrstuvwxyz0123456789"
 
 
 def redact(text: str) -> str:
@@ -39,12 +39,15 @@ def redactions(texts: "Collection[str]") -> dict[str, str]:
     for hint in _hints_in(lowered) if _EXAMINED[0] > _MANY else _HINTS:
         for number in _pieces_holding(lowered, hint):
             suspects.setdefault(number, set()).update(_HINTS[hint])
-    random = set(_pieces_holding(lowered.translate(_RUNS), b"a" * 32))
+    tried = {number: [PATTERNS[row][2] for row in sorted(rows)] for number, rows in suspects.items()}
+    for length, signs, pattern in RANDOM_RUNS:
+        alike = bytes.maketrans(_ALPHANUMERIC + signs, b"a" * len(_ALPHANUMERIC + signs))
+        for number in _pieces_holding(lowered.translate(alike), b"a" * length):
+            tried.setdefault(number, []).append(pattern)
     changed = {}
-    for number in {*suspects, *random}:
+    for number, patterns in tried.items():
         text = ordered[number]
-        patterns = [PATTERNS[row][2] for row in sorted(suspects.get(number, ()))]
-        for pattern in [*patterns, *RANDOM_RUNS] if number in random else patterns:
+        for pattern in patterns:
             if _may_match(pattern, text):
                 text = _compiled(pattern).sub(_masked, text)
         if text != ordered[number]:
@@ -66,9 +69,16 @@ def _hints_in(lowered: bytes) -> list[bytes]:
 
 
 def _may_match(pattern: str, text: str) -> bool:
-    """`re` is several times slower when it ignores case. For ASCII, searching the lower-case text tells the same."""
+    """`re` is several times slower when it ignores case. Mostly, searching the lower-case text tells the same."""
     exact = pattern.removeprefix("(?i)")
-    return exact == pattern or not text.isascii() or _compiled(exact).search(text.lower()) is not None
+    if exact == pattern or not (text.isascii() or _has_plain_cases(text)):
+        return True
+    return _compiled(exact).search(text.lower()) is not None
+
+
+def _has_plain_cases(text: str) -> bool:
+    """Not so with the long s or the Turkish i's, which `re` takes for s and i."""
+    return text.lower() == text.upper().lower() and "İ" not in text
 
 
 def _compiled(pattern: str) -> "re.Pattern[str]":

@@ -21,7 +21,7 @@ _RANDOM_VALUE = (
 # What may stand between a name and such a value: punctuation, colour codes, a type or a word that announces it.
 _BETWEEN = r"(?:\x1b\[[\d;]{1,12}m|%3[ad]|[\s\"'`*:=,>\]_-]|\b(?:is|provided|string|str)\b|base|data){1,12}?"
 _PASSWORD = r"(?:pass(?:word|wd|phrase|code|wort)|wachtwoord|contraseña|senha|mot de passe|пароль)"
-_PASSWORD_HINTS = ("pass", "wachtwoord", "contraseña", "senha", "ароль")
+_PASSWORD_HINTS = ("passw", "passphrase", "passcode", "de passe", "wachtwoord", "contraseña", "senha", "ароль")
 _KEY = r"(?:api|access|secret|private|signing|encryption|license|account|master|auth|app|client|session)[_ -]?key"
 _NAME = rf"(?:{_PASSWORD}|secret|token|credentials?|{_KEY})"
 _NAME_HINTS = (*_PASSWORD_HINTS, "secret", "token", "credential", "key")
@@ -64,7 +64,7 @@ PATTERNS: list[tuple[str, tuple[str, ...], str, str]] = [
     ("JSON web token", ("eyj",), r"\beyJ[\w-]{8,}+\.[\w-]{8,}+(?:\.[\w-]*+)?", "«eyJ*.eyJ*.*»"),
     (
         "environment variable",
-        ("key", "token", "secret", "pass", "pw", "pin=", "auth=", "salt=", "dsn=", "credential"),
+        ("key", "token", "secret", "pass", "_pw", "pin=", "auth=", "salt=", "dsn=", "credential"),
         r"(?:KEY|TOKEN|SECRET|PASS(?:WORD|WD|PHRASE)?|_PWD?|(?<![A-Z])PIN|AUTH|SALT|DSN|CREDENTIALS?)"
         rf"(?:_(?!PATH|FILE|DIR|NAME|URL)[A-Z0-9]{{1,12}}){{0,2}} ?= ?{_VALUE}",
         "DEMO_PIN=«000111» ./deploy",
@@ -105,7 +105,7 @@ PATTERNS: list[tuple[str, tuple[str, ...], str, str]] = [
     ),
     (
         "password some words on",
-        (*_PASSWORD_HINTS, "pw", "creds", "credential"),
+        (*_PASSWORD_HINTS, "pw ", "pw:", "pwd ", "pwd:", "creds", "credential"),
         rf"(?i)(?:{_PASSWORD}|\bpwd?|\bcred(?:ential)?s)(?: (?:for|of|on|to)(?: [\w.@-]{{1,30}}){{1,4}}?)?"
         rf"(?::| (?:is|are|ist|es|est):?) (?:[\w.@-]{{1,40}} ?[/:] ?)?(?=\S{{0,80}}?[a-z]){_ODD_VALUE}",
         "the password for the staging database is «hunter22»",
@@ -137,7 +137,12 @@ PATTERNS: list[tuple[str, tuple[str, ...], str, str]] = [
         r"(?:密[码碼钥鑰]|パスワード|トークン|비밀번호|토큰)[是为為は는은:： ]{1,3}([!-~]{6,}+)",
         "密码是 «hunter22»",
     ),
-    ("flag", _NAME_HINTS, rf"(?i)--(?:[a-z]{{1,20}}-){{0,3}}(?:{_NAME}|pass) {_VALUE}", "./deploy --token «fake-abc»"),
+    (
+        "flag",
+        (*_NAME_HINTS, "-pass "),
+        rf"(?i)--(?:[a-z]{{1,20}}-){{0,3}}(?:{_NAME}|pass) {_VALUE}",
+        "./deploy --token «fake-abc»",
+    ),
     ("PIN flag", ("--pin", "--otp"), r"--(?:pin|otp)[ =](\d++)", "npm publish --otp «123456»"),
     (
         "user and password",
@@ -212,14 +217,22 @@ PATTERNS: list[tuple[str, tuple[str, ...], str, str]] = [
     ),
 ]
 
-# Secrets that no word gives away. These are tried on text that has 32 letters, digits, + and / in a row.
+# Secrets that no word gives away. Each is tried on text with a run that long of letters, digits and those signs.
 RANDOM_RUNS = (
-    # Base64, padded or of an AWS key's length. A path has words in it, and does not change case so often.
-    r"(?<![\w+/.\\~-])(?!/)(?=[A-Za-z0-9+/]{40})(?![A-Za-z0-9+/]{0,60}?[a-z]{8})"
-    r"(?=[A-Za-z0-9/]*+[+=]|[A-Za-z0-9/]{40}(?![\w/]))"
-    r"(?=(?:[A-Za-z0-9+/]{0,30}?[a-z][A-Z]){3})(?=(?:[A-Za-z0-9+/]{0,30}?(?:[A-Z][A-Z0-9]|[0-9][A-Za-z])){6})"
-    r"[A-Za-z0-9+/]++=*+(?![.\w-]\w)",
-    # Letters of both cases with digits scattered among them. A commit hash or a long name is not that.
-    r"(?<![A-Za-z0-9])(?=[A-Za-z0-9]{32})(?=[a-z0-9]*+[A-Z])(?=[A-Z0-9]*+[a-z])"
-    r"(?:[A-Za-z]*+[0-9]++){3,}+[A-Za-z]*+",
+    (
+        40,
+        b"+/",
+        # Base64, padded or of an AWS key's length. A path has words in it, and does not change case so often.
+        r"(?<![\w+/.\\~-])(?!/)(?=[A-Za-z0-9+/]{40})(?![A-Za-z0-9+/]{0,60}?[a-z]{8})"
+        r"(?=[A-Za-z0-9/]*+[+=]|[A-Za-z0-9/]{40}(?![\w/]))"
+        r"(?=(?:[A-Za-z0-9+/]{0,30}?[a-z][A-Z]){3})(?=(?:[A-Za-z0-9+/]{0,30}?(?:[A-Z][A-Z0-9]|[0-9][A-Za-z])){6})"
+        r"[A-Za-z0-9+/]++=*+(?![.\w-]\w)",
+    ),
+    (
+        32,
+        b"",
+        # Letters of both cases with digits scattered among them. A commit hash or a long name is not that.
+        r"(?<![A-Za-z0-9])(?=[A-Za-z0-9]{32})(?=[a-z0-9]*+[A-Z])(?=[A-Z0-9]*+[a-z])"
+        r"(?:[A-Za-z]*+[0-9]++){3,}+[A-Za-z]*+",
+    ),
 )

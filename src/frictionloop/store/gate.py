@@ -45,12 +45,12 @@ def clear_document(document: Struct) -> bytes:
 def _strings(tree: object) -> set[str]:
     found, open_nodes = set(), [tree]
     for node in open_nodes:
-        if isinstance(node, str):
+        if type(node) is str:
             found.add(node)
-        elif isinstance(node, dict):
-            open_nodes += node.values()
-        elif isinstance(node, list | tuple):
+        elif type(node) is list or type(node) is tuple:
             open_nodes += node
+        elif type(node) is dict:
+            open_nodes += node.values()
     return found
 
 

@@ -89,3 +89,46 @@ def test_patterns_that_ignore_case_are_written_in_lower_case():
         if pattern.startswith("(?i)"):
             plain = re.sub(r"\\.|A-Za-z", "", pattern)
             assert plain == plain.lower(), name
+
+
+DRAWN = "Kq7vXz2Lw9RbT4nYc8Jd"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"export ODDLY_NAMED=«{DRAWN}» && make",
+        f"curl -H 'X-Acme: «acme_live_{DRAWN}»' localhost",
+        f"naïve ☃ --unlock «{DRAWN[:14]}»",
+        f"no, use «{DRAWN}».",
+        '{"handshake": "«x7#Kp!2vQ@9zW4m»"}',
+        f"MAGIC=«{'9f8e7d6c' * 4}» DB_PASSWORD=«abc» ./go",
+        "ACME_LOGIN=«3f2b8c1e-5a47-4d09-9b6e-0c1d2e3f4a5b»",
+        "sesame: «k7vxz2lw9qbt4nyc8jd3fh5»",
+    ],
+)
+def test_a_random_value_is_masked_whatever_it_is_called(text):
+    plain, expected = re.sub("[«»]", "", text), re.sub("«.*?»", MASK, text)
+    assert redactions(["a b", plain, "c d\ne", f"x {plain}"]) == {plain: expected, f"x {plain}": f"x {expected}"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"ses_{DRAWN}",
+        f"{DRAWN}",
+        f"the call toolu_01{DRAWN} failed",
+        f"gh api graphql -f threadId={DRAWN} -f x=PRRT_kwDO{DRAWN}",
+        f"BASE={'3f2b8c1e5a' * 4} git diff --stat {'3f2b8c1e' * 5} {'3f2b8c1e' * 4}",
+        f"pull app@sha256:{'9f8e7d6c' * 8}",
+        "claude --resume 3f2b8c1e-5a47-4d09-9b6e-0c1d2e3f4a5b",
+        f"/Users/dev/My Drive/{DRAWN}/shop",
+        f"C:\\Users\\A Dev\\{DRAWN}",
+        f"open https://docs.example.invalid/d/{DRAWN}/edit",
+        f"cat chunk-{DRAWN}.js",
+        "kubectl logs -f web-7d9f8b6c5d-x2k9p --since=2026-01-02T03:04:05Z",
+        "go test -run=TestOAuth2HTTPClientRetriesOn429 --target=x86_64-unknown-linux-gnu",
+    ],
+)
+def test_ids_hashes_and_paths_stay(text):
+    assert redact(text) == text

@@ -1,5 +1,6 @@
 """Secrets out of text. `re` is imported only for text that may hold one, so quick commands stay quick."""
 
+from frictionloop.kernel.random_values import without_random_values
 from frictionloop.kernel.secret_patterns import PATTERNS, RANDOM_RUNS
 
 TYPE_CHECKING = False
@@ -52,6 +53,9 @@ def redactions(texts: "Collection[str]") -> dict[str, str]:
                 text = _compiled(pattern).sub(_masked, text)
         if text != ordered[number]:
             changed[ordered[number]] = text
+    left = [changed.get(text, text) for text in ordered] if changed else ordered
+    if further := without_random_values(left, MASK):
+        changed |= {text: further[safe] for text, safe in zip(ordered, left, strict=True) if safe in further}
     return changed
 
 

@@ -1,4 +1,7 @@
-"""Fuzz one reader or hook decoder with atheris: python -m fuzz reader|hook HOST [LIBFUZZER OPTION...]
+"""Fuzz a reader, a hook decoder or an importer with atheris.
+
+    python -m fuzz reader|hook HOST [LIBFUZZER OPTION...]
+    python -m fuzz import TOOL|export [LIBFUZZER OPTION...]
 
 It runs for a minute unless given -max_total_time, in a throwaway home. An input that fails is saved in the current
 folder as crash-*; give that file as an option to run it again.
@@ -12,9 +15,9 @@ from pathlib import Path
 
 import atheris
 
-if len(sys.argv) < 3 or sys.argv[1] not in ("reader", "hook"):
+if len(sys.argv) < 3 or sys.argv[1] not in ("reader", "hook", "import"):
     sys.exit(__doc__)
-kind, host, *options = sys.argv[1:]
+kind, name, *options = sys.argv[1:]
 home = Path(tempfile.mkdtemp(prefix="frictionloop-fuzz-"))
 environment = {"HOME": str(home), "PATH": os.environ["PATH"]}
 os.environ.clear()
@@ -25,6 +28,7 @@ with atheris.instrument_imports(include=["frictionloop"]):
 
     hosts.parts("reader")
     hosts.parts("codec")
+    import frictionloop.importers.backup
     import frictionloop.scan.reading  # noqa: F401 (a scan imports it only when it has work)
 
 from tests.hard import mutation, targets  # noqa: E402 (the package must be instrumented first)
@@ -34,11 +38,11 @@ def mutate(data, max_size, seed):
     rng = random.Random(seed)
     if rng.random() < 0.15:
         return atheris.Mutate(data, max_size)
-    choice, newline, content = data.partition(b"\n") if kind == "reader" else (b"", b"", data)
+    choice, newline, content = data.partition(b"\n") if kind != "hook" else (b"", b"", data)
     return (choice + newline + mutation.mutated(content, rng))[:max_size]
 
 
-target = (targets.Transcripts if kind == "reader" else targets.Payloads)(host)
+target = {"reader": targets.Transcripts, "hook": targets.Payloads, "import": targets.Imports}[kind](name)
 seeds = home / "seeds"
 seeds.mkdir()
 for number, seed in enumerate(target.seeds):

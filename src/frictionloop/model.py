@@ -24,6 +24,7 @@ LOGGED_KINDS = (
     "rephrase_requested",
     "command_abandoned",
 )
+LATEST_TIME = 2**33  # in the year 2242. No listing could show a time far beyond it
 
 
 def stable_id(*parts: str) -> str:

@@ -3,6 +3,7 @@
 import json
 
 TIMES = ["0001-01-01T00:00:00Z", "0001-01-01T00:00:00+23:59", "9999-12-31T23:59:59-23:59", "1969-12-31", "2027-13-45"]
+TIMES += ["0001-01-01", "9999-12-31"]
 NUMBERS = [0, -1, 0.5, 2**31, 2**63 - 1, -(2**63), 2**70, 10**400, 1e308, 253402300800000, float("nan"), float("inf")]
 PATHS = [
     "",
@@ -72,8 +73,9 @@ def _line(record):
 
 def _changed(line, rng):
     record, slots = _parsed(line)
-    if not slots:
-        return line
+    if not slots:  # not JSON, but perhaps a field of front matter
+        name, colon, _ = line.partition(b": ")
+        return name + colon + str(rng.choice(ODD_VALUES)).encode("utf-8", "replace") if colon else line
     holder, key = rng.choice(slots)
     old, chance = holder[key], rng.random()
     fitting = [values for names, values in BY_NAME.items() if any(name in str(key).lower() for name in names)]

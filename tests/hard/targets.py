@@ -3,19 +3,23 @@
 import json
 import shutil
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import chdir, closing, suppress
 from pathlib import Path
 
 from click.testing import CliRunner
 
+from frictionloop import importers
 from frictionloop.cli.main import fl
+from frictionloop.errors import FrictionError
 from frictionloop.hosts import part
+from frictionloop.importers import backup
 from frictionloop.kernel import hook_json
 from frictionloop.kernel.hook_call import Answer
 from frictionloop.scan import scan
 from frictionloop.store import Store
 from tests.hosts.scenarios import HISTORIES
-from tests.support import SAMPLES
+from tests.importers.test_tools import install
+from tests.support import SAMPLES, Transcript
 
 LISTINGS = ["recent -d 1000000", "recent -d 1000000 --json", "pattern -d 1000000", "pending", "status", "digest -f"]
 LISTINGS += ["", "review --json", "review --pack", "export"]
@@ -33,25 +37,66 @@ def list_everything():
         run(*listing.split())
 
 
-class Transcripts:
-    """A host's sample history under the current home. An input replaces one of its files."""
+class _Files:
+    """An input's first line picks one of the files, and the rest replaces it."""
+
+    def __init__(self, paths):
+        self.files = [(_Database if path.read_bytes().startswith(b"SQLite") else _Text)(path) for path in sorted(paths)]
+        self.seeds = [b"%s\n%s" % (b"\1" * number, file.seed) for number, file in enumerate(self.files)]
+
+    def write(self, data):
+        number, _, content = data.partition(b"\n")
+        file = self.files[sum(number) % len(self.files)]
+        file.write(content)
+        return file
+
+
+class Transcripts(_Files):
+    """A host's sample history under the current home."""
 
     def __init__(self, host):
         HISTORIES[host].lay_out(Path.home())
         reader = part(host, "reader")
-        found = sorted(file for root in reader.roots() if root.exists() for file in reader.find(root))
-        self.files = [(_Database if file.read_bytes().startswith(b"SQLite") else _Text)(file) for file in found]
-        self.seeds = [b"%s\n%s" % (b"\1" * number, file.seed) for number, file in enumerate(self.files)]
+        super().__init__(file for root in reader.roots() if root.exists() for file in reader.find(root))
 
     def check(self, data):
-        """The first line picks the file. Whatever follows, the scan must take from it what it can."""
-        number, _, content = data.partition(b"\n")
-        file = self.files[sum(number) % len(self.files)]
-        file.write(content)
+        """Whatever the file holds, the scan must take from it what it can."""
+        file = self.write(data)
         with Store() as store:
             for table in ("sources", "events", "turns", "actions", "conversations", "folders", "themes"):
                 store.write(f"DELETE FROM {table}")
             assert scan(store, [file.path]).unreadable == []
+
+
+class Imports(_Files):
+    """Another tool's sample files under the current home, or with the name "export" a file from `fl export`."""
+
+    def __init__(self, tool):
+        self._tool, self._project = tool, Path.home() / "shop"
+        self._project.mkdir(exist_ok=True)
+        super().__init__([self._export()] if tool == "export" else install(tool, Path.home()))
+
+    def _export(self):
+        install("vibe-wrap", Path.home())
+        for _ in range(2):
+            Transcript(self._project).person("add it").shell("pip install x").person("no, use uv, not pip")
+        with chdir(self._project):
+            for command in ("import", "rule add Hush. --deny-command pip --yes", "pattern", "digest -f", "disable"):
+                run(*command.split())
+        run("export", path := Path.home() / "export.json")
+        return path
+
+    def check(self, data):
+        """Into an empty store, it is taken or refused with a reason. What was taken can be listed."""
+        file = self.write(data)
+        shutil.rmtree(Path.home() / ".frictionloop", ignore_errors=True)
+        with Store() as store, suppress(FrictionError):
+            if self._tool == "export":
+                backup.restore(store, file.path.read_bytes())
+            else:
+                importers.take_found(store, self._tool, [self._project], owner="dev")
+        list_everything()
+        file.write(file.seed)
 
 
 class _Text:

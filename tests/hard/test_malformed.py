@@ -1,4 +1,4 @@
-"""No transcript stops a scan or breaks a listing, and no payload breaks a hook."""
+"""No transcript or import stops a scan or breaks a listing, and no payload breaks a hook."""
 
 import json
 import os
@@ -13,10 +13,11 @@ from hypothesis import strategies as st
 from msgspec.json import Decoder
 
 from frictionloop.hosts import lines, part
+from frictionloop.importers import TOOLS
 from frictionloop.live import trouble
 from frictionloop.scan import scan
 from tests.hard import mutation
-from tests.hard.targets import Payloads, Transcripts, list_everything, run
+from tests.hard.targets import Imports, Payloads, Transcripts, list_everything, run
 from tests.hosts.scenarios import HISTORIES, HOOKS, payload
 from tests.live.support import send, settle
 from tests.llm.support import said, stumbled
@@ -34,6 +35,14 @@ def test_a_damaged_transcript_is_read_as_far_as_it_goes(host, rounds):
         target.check(choice + newline + mutation.mutated(mutation.mutated(content, rng), rng))
         if number % 25 == 0:
             list_everything()
+
+
+@pytest.mark.parametrize("tool", [*TOOLS, "export"])
+def test_a_damaged_import_is_taken_or_refused(tool, rounds):
+    target, rng = Imports(tool), random.Random(tool)
+    for _ in range(10 * rounds):
+        choice, newline, content = rng.choice(target.seeds).partition(b"\n")
+        target.check(choice + newline + mutation.mutated(content, rng))
 
 
 @pytest.mark.parametrize("host", HOOKS)

@@ -13,7 +13,7 @@ import msgspec
 from msgspec.json import Decoder
 
 from frictionloop.hosts.protocol import Bookmark
-from frictionloop.model import OUTPUT_CHARS
+from frictionloop.model import LATEST_TIME, OUTPUT_CHARS
 
 T = TypeVar("T")
 
@@ -129,12 +129,13 @@ def _without_middles(data: memoryview) -> bytes:
 
 
 def seconds(timestamp: str | None) -> float:
-    """An ISO 8601 time as Unix seconds; 0 when there is none. A step with time 0 takes its neighbour's."""
+    """An ISO 8601 time as Unix seconds; 0 when there is none to show. A step with time 0 takes its neighbour's."""
     try:
         moment = datetime.fromisoformat(timestamp or "")
     except ValueError:
         return 0.0
-    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+    time = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+    return time if 0 < time < LATEST_TIME else 0.0
 
 
 def excerpt(output: str) -> str:

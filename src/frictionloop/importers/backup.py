@@ -9,7 +9,7 @@ import tomlkit
 from msgspec import Struct
 
 from frictionloop import __version__
-from frictionloop.config import load_config
+from frictionloop.config import Config, load_config
 from frictionloop.errors import FrictionError
 from frictionloop.files import read_text, write_atomically
 from frictionloop.importers import backup_tables
@@ -86,6 +86,8 @@ def restore(store: Store, content: bytes, *, forgotten_too: bool = False) -> Rep
         data = file.base64 if file.text is None else file.text.encode()
         if name.partition("/")[0] in stay_gone:
             report.skip(backup_tables.FORGOTTEN)
+        elif name == _CONFIG and not _are_settings(data):  # they would stop every command
+            report.skip(f"{MALFORMED}, in {name}")
         elif name.endswith(".jsonl"):
             records, broken = logs.parse(data)
             wanted = friction.not_excluded(store, records, excluded)
@@ -114,6 +116,14 @@ def _packed(path: Path) -> File:
         return File(data.decode("utf-8"))
     except UnicodeDecodeError:
         return File(base64=data)
+
+
+def _are_settings(data: bytes) -> bool:
+    try:
+        msgspec.toml.decode(data, type=Config)
+    except ValueError:
+        return False
+    return True
 
 
 def _is_kept(name: str) -> bool:

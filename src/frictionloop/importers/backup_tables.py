@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from msgspec import json
+from msgspec import convert, json
 
 from frictionloop.errors import FrictionError
 from frictionloop.importers.loading import Report
+from frictionloop.model import LATEST_TIME, Event
 from frictionloop.store import Store, events
 from frictionloop.store.exclusions import Exclusions
 from frictionloop.store.forgetting import delete_event
@@ -20,6 +21,7 @@ FORGOTTEN = "forgotten or opted out here"
 _BINDING = ("exclusions", "forgotten_events")
 _SCAN_MEMORY = ("sources", "source_projects")  # it may hold forgotten words, and a scan rebuilds it
 _TIMES = ("time", "started", "made", "first")
+_TYPES: dict[str, type | tuple[type, ...]] = {"TEXT": str, "INTEGER": int, "REAL": (int, float), "BLOB": bytes}
 _NOUNS = {"events": "event", "rules": "rule", "conversations": "conversation"}
 
 
@@ -57,9 +59,11 @@ def load(store: Store, tables: dict[str, list[Row]], report: Report, excluded: E
         had_events = store.value("SELECT 1 FROM events LIMIT 1")
         for table, rows in sorted(tables.items(), key=lambda item: item[0] not in _NOUNS):
             try:
+                if table == "events":
+                    convert(rows, list[Event])
                 wanted = [row for row in rows if table in _BINDING or not _is_excluded(row, excluded)]
                 new = _insert(store, table, schema[table], wanted)
-            except (KeyError, TypeError, ValueError, OverflowError, sqlite3.IntegrityError) as error:
+            except (AttributeError, KeyError, TypeError, ValueError, OverflowError, sqlite3.IntegrityError) as error:
                 raise FrictionError(f"Nothing was imported: the export's {table} are damaged ({error!r}).") from error
             report.count(_NOUNS.get(table, "other row"), new, len(wanted))
             report.skip(FORGOTTEN, len(rows) - len(wanted))
@@ -106,6 +110,10 @@ def _insert(store: Store, table: str, columns: list[_Column], given: list[Row]) 
 def _value(value: Any, column: _Column) -> Any:
     if isinstance(value, str) and column.type == "BLOB":
         return b64decode(value, validate=True)
-    if isinstance(value, str) and column.type in ("REAL", "INTEGER"):
-        raise ValueError(f"{column.name} is not a number")
+    if value is not None and not isinstance(value, _TYPES[column.type]):
+        raise ValueError(f"{column.name} is not of the type {column.type}")
+    if (
+        isinstance(value, int | float) and column.type == "REAL" and not -1 <= value < LATEST_TIME
+    ):  # each is a time or a score
+        raise ValueError(f"{column.name} is out of range")
     return value

@@ -9,6 +9,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import msgspec
+
 from frictionloop.config import Behavior, load_config, save_setting
 from frictionloop.errors import FrictionError
 from frictionloop.files import read_as
@@ -36,7 +38,7 @@ class _Row(NamedTuple):
     id: str
     created_at: str
     project_path: str
-    tool_name: str
+    tool_name: str | None
     category: str | None
     summary: str | None
     human_confirmed: int | None
@@ -65,7 +67,7 @@ def take(store: Store, source: Path, report: Report) -> None:
     prompts = {text_of(item, "event_id"): text_of(item, "user_message") for item in waiting}
     found = []
     for row in _rows(source):
-        event = _event(store, row, prompts.get(row.id, ""))
+        event = _event(store, row, prompts.get(row.id, "")) if row else MALFORMED
         if isinstance(event, str):
             report.skip(event)
         elif event.kind == "undo" and (twin := _undo_in_transcript(store, event)):
@@ -106,13 +108,21 @@ def _settings() -> dict[str, dict[str, Any]]:
     return read_as(path, dict[str, dict[str, Any]]) if path.is_file() else {}
 
 
-def _rows(database: Path) -> list[_Row]:
+def _rows(database: Path) -> list[_Row | None]:
     """From a copy, because even reading a database in WAL mode writes beside it."""
     with tempfile.TemporaryDirectory() as scratch:
         for part in (database, *database.parent.glob(f"{database.name}-wal")):
             shutil.copyfile(part, Path(scratch, part.name))
         with closing(sqlite3.connect(Path(scratch, database.name))) as copy:
-            return [_Row(*row) for row in copy.execute(f"SELECT {', '.join(_Row._fields)} FROM events")]
+            return list(map(_checked, copy.execute(f"SELECT {', '.join(_Row._fields)} FROM events")))
+
+
+def _checked(cells: tuple[object, ...]) -> _Row | None:
+    """SQLite lets any column hold anything."""
+    try:
+        return msgspec.convert(cells, _Row)
+    except msgspec.ValidationError:
+        return None
 
 
 def _event(store: Store, row: _Row, queued_prompt: str) -> Event | str:
@@ -143,7 +153,15 @@ def _event(store: Store, row: _Row, queued_prompt: str) -> Event | str:
     else:  # a model's summary of the words
         quote, fields = summary, {"kind": "correction", "confidence": "medium"}
     return made_event(
-        store, "frictionlog", row.id, row.project_path, time, quote, action=row.tool_name, verdict=row.verdict, **fields
+        store,
+        "frictionlog",
+        row.id,
+        row.project_path,
+        time,
+        quote,
+        action=row.tool_name or "",
+        verdict=row.verdict,
+        **fields,
     )
 
 

@@ -2,10 +2,11 @@
 
 import re
 import time
-from datetime import date
+from datetime import UTC, date, datetime
 from pathlib import Path
 
 from frictionloop.files import is_inside, read_text
+from frictionloop.hosts.lines import seconds
 from frictionloop.importers.loading import MALFORMED, Report, made_event, store_events
 from frictionloop.model import Event
 from frictionloop.store import Store, events
@@ -32,10 +33,8 @@ def take(store: Store, source: Path, report: Report) -> None:
     parts = _FILE.match(read_text(source))
     fields = dict(_FIELD.findall(parts[1])) if parts else {}
     description = " ".join(parts[2].split()) if parts else ""
-    try:
-        day = date.fromisoformat(fields.get("date", ""))
-    except ValueError:
-        day = date.fromtimestamp(source.stat().st_mtime)
+    dated = seconds(f"{fields.get('date')}T12:00")
+    day = datetime.fromtimestamp(dated, UTC).date() if dated else date.fromtimestamp(source.stat().st_mtime)
     if fields.get("type") not in _TYPES or description in ("", "null"):
         report.skip(f"{MALFORMED}, in {source}")
         return

@@ -13,6 +13,7 @@ from typing import Any
 import frictionloop
 from frictionloop.config import Config, config_path, load_config
 from frictionloop.errors import FrictionError
+from frictionloop.folders import could_exist
 from frictionloop.kernel import hook_files, locks
 from frictionloop.kernel.system import data_home
 from frictionloop.live import capture, corrections, recall_items, reminders, snapshot, trouble
@@ -69,7 +70,8 @@ def for_hook(folder: str, old: Snapshot | None) -> Snapshot:
 
 def _build(store: Store, folder: str) -> tuple[dict[str, Any], dict[str, Any]]:
     # A folder of another system's, such as D:\app, must not be taken for one below our own.
-    place = locate(folder) if os.path.isabs(folder) else Place(folder, folder)
+    folder_name = folder if could_exist(folder) else "(no folder)"
+    place = locate(folder) if os.path.isabs(folder_name) else Place(folder_name, folder_name)
     halves = {name: worker_half(name) for name in FEATURES}
     sources = [Path(frictionloop.__file__), config_path(), Path(data_home(), "changed"), Path(place.checkout, ".git")]
     sources = [path for path in sources if not path.is_dir()]

@@ -78,7 +78,7 @@ def test_a_rule_that_a_person_approved_holds_for_them_before_the_merge(fl, repo,
 def test_unattended_runs_never_lift_a_quote_or_opt_in(fl, repo, remote):
     stub = StubAgent(themes={"uv": UV})
     said(repo, *ABOUT_UV)
-    assert "lifted from a quote" in fl("review", "--yes", "--pr").stderr
+    assert "a guess from your words" in fl("review", "--yes", "--pr").stderr
     assert not stub.calls and git(remote, "branch").split() == ["*", "main"]
 
 

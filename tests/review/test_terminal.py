@@ -92,7 +92,7 @@ def test_a_refusal_is_remembered_and_bulk_approval_leaves_out_guesses(repo, hist
         terminal.press("x", after="never ask")
         terminal.press("A")
         shown = terminal.enter("n", after="Write this?")
-        assert "lifted from a quote" in shown and "+- " in shown
+        assert "a guess from your words" in shown and "+- " in shown
         terminal.wait_for("Nothing was written")
     with review() as terminal:
         assert "never ask" not in terminal.press("q")

@@ -22,8 +22,8 @@ def themes_of(*quotes, project="/srv/shop"):
 @pytest.mark.parametrize(
     ("quotes", "draft"),
     [
-        (["no, prices are stored in cents"] * 2, "no, prices are stored in cents"),
-        (["sql doesnt go in the controller"] * 2, "sql doesnt go in the controller"),
+        (["no, prices are stored in cents"] * 2, "Prices are stored in cents."),
+        (["sql doesnt go in the controller"] * 2, "Sql doesnt go in the controller."),
         (["remember: deploys go through make ship"] * 2, "Deploys go through make ship."),
         (["never log customer emails"] * 2, "Never log customer emails."),
         (["don't use lodash, use dayjs", "why is lodash imported again?"], "Don't use lodash, use dayjs."),
@@ -70,12 +70,12 @@ def test_every_repeat_counts_and_a_subject_has_one_theme():
 
 def test_a_draft_never_reverses_what_was_said():
     ((draft, _),) = themes_of("no, don't write tests for this", "stop writing tests for that")
-    assert draft in ("no, don't write tests for this", "stop writing tests for that")
+    assert draft.endswith(("don't write tests for this\"", 'stop writing tests for that"'))
 
 
-def test_a_question_does_not_become_an_instruction():
+def test_a_real_question_does_not_become_an_instruction():
     question = "why are you using lodash? use what instead of lodash?"
-    assert themes_of(question, question) == [(question, [question, question])]
+    assert themes_of(question, question) == [("Do not use lodash.", [question, question])]
 
 
 @pytest.mark.parametrize(

@@ -192,7 +192,7 @@ def _brief(rule: Rule) -> CurrentRule:
 
 def _offline_advice(theme: Theme) -> Advice:
     types = [type_of(event) for event in theme.evidence]
-    return Advice(type=max(types, key=types.count))
+    return Advice(type=max(types, key=types.count, default="correction"))
 
 
 def type_of(event: Event) -> str:
@@ -207,7 +207,7 @@ def _usable(check: Check | None) -> Check | None:
 def _why_held_back(draft: Draft) -> str:
     reasons = {
         f"it weakens a safeguard: it {draft.weakens}": draft.weakens,
-        "its wording is lifted from a quote": draft.worded_by == "quote",
+        "its wording is a guess from your words": draft.worded_by == "quote",
         "it contradicts a current rule": draft.conflicts_with,
         "a current rule says this already": draft.covered_by,
         "a teammate has proposed it already": draft.proposed,

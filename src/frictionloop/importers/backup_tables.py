@@ -21,6 +21,7 @@ FORGOTTEN = "forgotten or opted out here"
 _BINDING = ("exclusions", "forgotten_events")
 _SCAN_MEMORY = ("sources", "source_projects")  # it may hold forgotten words, and a scan rebuilds it
 _TIMES = ("time", "started", "made", "first")
+_SHOWN_TIMES = (*_TIMES, "ended", "last", "adopted", "retired")
 _TYPES: dict[str, type | tuple[type, ...]] = {"TEXT": str, "INTEGER": int, "REAL": (int, float), "BLOB": bytes}
 _NOUNS = {"events": "event", "rules": "rule", "conversations": "conversation"}
 
@@ -112,8 +113,6 @@ def _value(value: Any, column: _Column) -> Any:
         return b64decode(value, validate=True)
     if value is not None and not isinstance(value, _TYPES[column.type]):
         raise ValueError(f"{column.name} is not of the type {column.type}")
-    if (
-        isinstance(value, int | float) and column.type == "REAL" and not -1 <= value < LATEST_TIME
-    ):  # each is a time or a score
-        raise ValueError(f"{column.name} is out of range")
+    if isinstance(value, int | float) and column.name in _SHOWN_TIMES and not 0 <= value < LATEST_TIME:
+        raise ValueError(f"{column.name} is not a possible time")
     return value

@@ -27,6 +27,8 @@ def test_it_covers_what_is_inside_the_folder_and_no_neighbour(fl, home):
     assert not is_captured(fl, home, inner, "okapi")
     assert not is_captured(fl, home, clients / "notes", "tapir")
     assert is_captured(fl, home, neighbour, "lemur")
+    assert f"off in {clients}" in fl("status", cwd=inner).stdout
+    assert "off in" not in fl("status", cwd=neighbour).stdout
     assert f"Capture is off in {clients}" in fl("enable", cwd=inner, code=1).stderr
 
 

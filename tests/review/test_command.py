@@ -236,3 +236,14 @@ def test_an_unattended_run_stays_in_its_own_folder(fl, repo, home):
     fl("review", "--yes", cwd=home)
     assert not git(repo, "status", "--porcelain")
     assert "gh pr diff" in fl("review", cwd=home).stdout
+
+
+def test_markup_in_a_draft_is_written_as_text(fl, repo):
+    commit(repo, {"AGENTS.md": "# Rules\n"})
+    said = "remember: use <Price/><b> \x1b[31mfor ![x](y.png) amounts <!-- soon --> as in `<i>` and <https://a.invalid>"
+    Transcript(repo).person("add it").agent("Done.").person(said)
+    fl("scan")
+    [draft] = fl.json("review", "--no-model")
+    fl("review", "--no-model", "--yes", "--decide", "-", stdin=json.dumps([{"id": draft["id"], "action": "accept"}]))
+    written = "- Use `<Price/><b>` [31mfor `![x](y.png)` amounts `<!-- soon -->` as in `<i>` and <https://a.invalid>."
+    assert written in (repo / "AGENTS.md").read_text(encoding="utf-8")

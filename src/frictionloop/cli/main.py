@@ -114,7 +114,8 @@ def run() -> None:
     try:
         fl.main(prog_name="fl")
     except (FrictionError, OSError) as error:
-        warn(f"fl: {error}")
+        gone = isinstance(error, FileNotFoundError) and not error.filename  # as os.getcwd() raises it
+        warn("fl: The current folder has been deleted. Change to another." if gone else f"fl: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)
     except sqlite3.DatabaseError as error:
         warn(f"fl: the store could not be used ({error}). `fl doctor` says what to do.")

@@ -5,9 +5,10 @@ import click
 from frictionloop.cli.options import json_option, scope_options
 from frictionloop.cli.output import print_json, say, table
 from frictionloop.cli.views import NOTHING_READ, by_host
+from frictionloop.live import capture
 from frictionloop.llm.usage import describe
 from frictionloop.phrasing import counted
-from frictionloop.projects import scope
+from frictionloop.projects import locate, scope
 from frictionloop.status import status
 from frictionloop.store import Store
 
@@ -18,7 +19,9 @@ from frictionloop.store import Store
 def status_command(project: str | None, all_projects: bool, as_json: bool) -> None:
     """Show what is stored, how right it was, and what a model has cost."""
     with Store() as store:
-        totals = status(store, scope(store, project, all_projects))
+        chosen = scope(store, project, all_projects)
+        totals = status(store, chosen)
+        off = capture.disabled_by(store, chosen or locate(".").project)
     if as_json:
         print_json(totals)
         return
@@ -32,6 +35,8 @@ def status_command(project: str | None, all_projects: bool, as_json: bool) -> No
         ("Model", describe(totals.model)),
     ):
         say((f"{label:<10}", "dim"), value)
+    if off:
+        say((f"{'Capture':<10}", "dim"), f"off in {min(off) or 'every project'}, until `fl enable`")
     say()
     if totals.projects:
         rows = [[f"{p.conversations:,}", f"{p.events:,}", f"{p.pending:,}", p.project] for p in totals.projects]

@@ -17,7 +17,7 @@ from frictionloop.model import Check, Event, Mode, Rule, Theme, WordedBy
 from frictionloop.projects import Place
 from frictionloop.review.safeguards import weakening
 from frictionloop.rules import placement, registry
-from frictionloop.rules.wording import subject
+from frictionloop.rules.wording import subject, visible
 from frictionloop.store import Store, events
 from frictionloop.team.standing import open_proposals, proposal_for
 from frictionloop.themes.quote_wording import is_marked_personal, worded
@@ -150,7 +150,7 @@ class _Desk:
             id=theme.id,
             project=theme.project,
             title=theme.title,
-            text=theme.rule,
+            text=visible(theme.rule),
             example=advice.example,
             type=advice.type,
             severity=advice.severity,

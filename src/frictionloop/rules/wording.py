@@ -12,8 +12,12 @@ from frictionloop.rules.markdown import leads_an_entry, outline
 MAX_CHARS = 500
 CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)", re.DOTALL)
 _INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\U000e0000-\U000e007f]")
-# Code, which stays as it is, or a word that would make an agent load a file.
-_CODE_OR_IMPORT = re.compile(r"`[^`]*`|(?<!\S)(@(?:[~/.][^\s`]*[^\s`.,;]|[^\s`]+\.md\b))")
+# Code, which stays as it is; or a word that would make an agent load a file, HTML tags, or an image.
+_CODE_OR_ACTIVE = re.compile(
+    r"`[^`]*`|((?<!\S)@(?:[~/.][^\s`]*[^\s`.,;]|[^\s`]+\.md\b)"
+    r"|(?:</?[A-Za-z][\w.-]*(?:\s[^<>`]*)?/?>)+|!\[[^\]`]*\]\([^)`]*\))"
+)
+_CODE_OR_COMMENT = re.compile(r"`[^`]*`|(<!--(?:[^`]*?-->)?)")
 _FILLER = frozenset(
     words(
         """a an the and or but of to in on at by for from with without into as is are be been it its this that these
@@ -40,7 +44,7 @@ def clean(text: str, what: str = "A rule") -> str:
         raise UsageError(f"{what} can be {MAX_CHARS} characters long, and this is {len(text):,}. Shorten it.")
     if _INVISIBLE.search(text) or "<!--" in CODE_SPAN.sub("", text):
         raise UsageError(f"{what} cannot hold control characters or an HTML comment.")
-    text = _CODE_OR_IMPORT.sub(lambda match: f"`{match[1]}`" if match[1] else match[0], redact(text))
+    text = _CODE_OR_ACTIVE.sub(_as_code, redact(text))
     parsed = outline(f"- {text}")
     if len(parsed.listings) != 1 or not parsed.blocks or not leads_an_entry(parsed.blocks[0]):
         raise UsageError(f"{what} is one plain sentence or two. Markdown would read this as a heading, list or code.")
@@ -53,6 +57,15 @@ def clean_or_nothing(text: str) -> str:
         return clean(text)
     except UsageError:
         return ""
+
+
+def visible(text: str) -> str:
+    """For a draft made of what was typed or run: with nothing hidden in it, which `clean` would refuse."""
+    return _CODE_OR_COMMENT.sub(_as_code, " ".join(_INVISIBLE.sub(" ", text).split()))
+
+
+def _as_code(match: re.Match[str]) -> str:
+    return f"`{match[1]}`" if match[1] else match[0]
 
 
 def key(text: str) -> str:

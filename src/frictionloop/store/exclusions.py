@@ -84,8 +84,8 @@ def leave_out_visit(store: Store, visit: Span) -> None:
     visit.since = max(asked or visit.since, min(span.since for span in opt_outs if span.holds_at(visit.since)))
     exclude(store, visit, DISABLED)
     during = "session = ?1 AND time >= ?2 AND (?3 ISNULL OR time <= ?3)"
-    for rows in (f"turns WHERE {during}", f"actions WHERE {during}", f"events WHERE {during} AND verdict ISNULL"):
-        store.write(f"DELETE FROM {rows}", visit.session, visit.since, visit.until)
+    for table, unless_judged in (("turns", ""), ("actions", ""), ("events", "AND verdict ISNULL AND decision ISNULL")):
+        store.write(f"DELETE FROM {table} WHERE {during} {unless_judged}", visit.session, visit.since, visit.until)
 
 
 def pass_on(store: Store, former: str, project: str) -> None:

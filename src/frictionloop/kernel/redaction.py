@@ -37,7 +37,7 @@ def redactions(texts: "Collection[str]") -> dict[str, str]:
     lowered = joined.encode("utf-8", "replace").lower()
     suspects: dict[int, set[int]] = {}
     _EXAMINED[0] += len(ordered)
-    for hint in _hints_in(lowered) if _EXAMINED[0] > _MANY else _HINTS:
+    for hint in _hints_in(lowered) if _EXAMINED[0] > _MANY else filter(lowered.__contains__, _HINTS):
         for number in _pieces_holding(lowered, hint):
             suspects.setdefault(number, set()).update(_HINTS[hint])
     tried = {number: [PATTERNS[row][2] for row in sorted(rows)] for number, rows in suspects.items()}

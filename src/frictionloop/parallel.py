@@ -45,6 +45,16 @@ def spread(function: Callable[[Item], Result], items: Iterable[Item], workers: i
     return map(function, items) if workers < 2 else _in_processes(function, iter(items), workers)
 
 
+def meanwhile(function: Callable[[], Result]) -> Callable[[], Result]:
+    """Start work that lets go of the interpreter, such as a long query. Calling what is returned waits for it."""
+    from concurrent.futures.thread import ThreadPoolExecutor
+
+    thread = ThreadPoolExecutor(1)
+    future = thread.submit(function)
+    thread.shutdown(wait=False)
+    return future.result
+
+
 @contextmanager
 def same_workers() -> Iterator[None]:
     """The processes that one `spread` starts also serve the next, with what they have loaded."""

@@ -54,3 +54,14 @@ def test_an_objection_is_found_however_its_words_are_spelt(repo, store, rule, qu
     events.add(store, [event(repo, id="a", quote=quote), event(repo, id="b", quote="no, the button is blue")])
     seen = Observer(History(store, str(repo))).observe(Rule(id="r", project=str(repo), text=rule, document=""), None)
     assert [each.quote for each in seen.said] == [quote]
+
+
+def test_a_search_for_a_family_of_commands_serves_a_ban_on_one_of_them(repo, store):
+    talk = Transcript(repo).person("go")
+    for command in ("git push", "git pu'sh' --force", "git pull --force", "git push --force", "git push --force"):
+        talk.shell(command)
+    scan(store)
+    check, history = Check(kind="command", commands=["git push --force"]), History(store, str(repo))
+    Observer(history, [check])
+    assert len(replay(history, check).firings) == 3
+    assert replay(history, check) == replay(history, check, history.steps(ANY, ANY))

@@ -16,7 +16,6 @@ from frictionloop.checks.propose import for_text
 from frictionloop.checks.verdict import CONFIDENCE, FEWEST_AFTER, Rate, Verdict, compare
 from frictionloop.model import Check, Rule
 from frictionloop.phrasing import counted
-from frictionloop.rules.lint import stale_references
 from frictionloop.rules.registry import place_for
 from frictionloop.store import Store, checks, team
 
@@ -55,9 +54,11 @@ def effects(store: Store, rules: Sequence[Rule]) -> list[Effect]:
     measured: dict[int, Effect] = {}
     for project in {rule.project for rule in rules}:
         own = [rule for rule in rules if rule.project == project]
-        observer = Observer(History(store, project or None))
-        stale = stale_references(place_for(project), own) if os.path.isdir(project) else {}
-        measured |= {id(rule): _measure(store, observer, rule, stale.get(rule.id, "")) for rule in own}
+        measuring = list(map(_measuring_check, own))
+        observer = Observer(History(store, project or None), measuring)
+        stale = _stale_references(project, own)
+        for rule, check in zip(own, measuring, strict=True):
+            measured[id(rule)] = _measure(store, observer, rule, check, stale.get(rule.id, ""))
     return [measured[id(rule)] for rule in rules]
 
 
@@ -75,11 +76,21 @@ def tokens(text: str) -> int:
     return ceil(plain / 4) + len(text) - plain
 
 
-def _measure(store: Store, observer: Observer, rule: Rule, stale: str) -> Effect:
-    check = _measuring_check(rule)
+def _stale_references(project: str, rules: list[Rule]) -> dict[str, str]:
+    """Lint is slow to load, and finds nothing in words without code, a path, a link or an import."""
+    naming = [rule for rule in rules if any(sign in rule.text for sign in ("`", "/", "](", "@"))]
+    if not naming or not os.path.isdir(project):
+        return {}
+    from frictionloop.rules.lint import stale_references
+
+    return stale_references(place_for(project), naming)
+
+
+def _measure(store: Store, observer: Observer, rule: Rule, check: Check | None, stale: str) -> Effect:
+    conversations = observer.history.conversations
     seen = observer.observe(rule, check)
     until = rule.retired or float("inf")
-    spans = {name: span for name, span in observer.history.conversations.items() if name in seen.chances}
+    spans = {name: span for name, span in conversations.items() if name in seen.chances}
     # A conversation that was under way had not read the rule, and belongs to neither side.
     before = [name for name, span in spans.items() if span.ended <= rule.adopted]
     after = [name for name, span in spans.items() if rule.adopted < span.started < until]

@@ -4,16 +4,20 @@ import os
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property, partial
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+from msgspec import json
 
 from frictionloop.git import GitError, git
 from frictionloop.hosts.protocol import Bookmark, readers
 from frictionloop.kernel.check_triggers import concerned
 from frictionloop.model import Action, Event, Result
+from frictionloop.parallel import meanwhile
 from frictionloop.store import Store, events, exclusions
 from frictionloop.store.gate import Value
 
@@ -22,6 +26,8 @@ if TYPE_CHECKING:
 
 ANY: "tuple[Trigger]" = ((),)  # a trigger without conditions holds for every text
 OBJECTION = "source = 'person' AND kind != 'clarification'"
+BETWEEN_QUOTES = b"\xff"  # which UTF-8 never holds
+_AMONG = "rowid IN (SELECT value FROM json_each(?))"
 _ENOUGH_LETTERS = 20
 _SESSION_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
@@ -44,6 +50,9 @@ class Step(NamedTuple):
     new: str = ""
 
 
+_STEP_COLUMNS = ", ".join(Step._fields[:-2])
+
+
 class Span(NamedTuple):
     project: str
     checkout: str
@@ -51,11 +60,21 @@ class Span(NamedTuple):
     ended: float
 
 
+class Runs(NamedTuple):
+    """Commands that were run, by column."""
+
+    rows: list[int]
+    sessions: list[str]
+    by_person: list[int]
+    commands: list[str]
+
+
 class History:
     def __init__(self, store: Store, project: str | None) -> None:
         self.store, self.project = store, project
         self._where, self._values = ("project = ?", [project]) if project else ("1", [])
         self._turn_times: dict[str, list[float]] = {}
+        self._runs: dict[frozenset[tuple[str, ...]], Callable[[], Runs]] = {}
 
     @cached_property
     def conversations(self) -> dict[str, Span]:
@@ -68,7 +87,17 @@ class History:
         of_command, values = _may_hold(commands, "(command || cwd)" if with_cwd else "command")
         of_path, more = _may_hold(paths, "path")
         wanted = f"CASE kind WHEN 'shell' THEN {of_command} WHEN 'other' THEN 0 ELSE {of_path} END ORDER BY time, rowid"
-        return [Step(*row) for row in self._rows(", ".join(Step._fields[:-2]), "actions", wanted, *values, *more)]
+        return [Step(*row) for row in self._rows(_STEP_COLUMNS, "actions", wanted, *values, *more)]
+
+    def commands(self, triggers: "Sequence[Trigger]", is_wanted: Callable[[str], bool]) -> list[Step]:
+        """Oldest first: the commands that a trigger holds for and that pass the test. A repeat is tested once."""
+        rows: list[int] = []
+        for trigger in triggers:
+            runs = self.search_for(trigger)()
+            passed = {each for each in set(runs.commands) if concerned([(0, trigger)], f"{each} ") and is_wanted(each)}
+            rows += compress(runs.rows, map(passed.__contains__, runs.commands))
+        wanted = f"{_AMONG} ORDER BY time, rowid"
+        return [Step(*row) for row in self._rows(_STEP_COLUMNS, "actions", wanted, _listed(rows), narrow=True)]
 
     def sessions_that(self, condition: str) -> set[str]:
         """Those with an action that meets an SQL condition."""
@@ -76,15 +105,30 @@ class History:
 
     def sessions_that_ran(self, commands: "Sequence[Trigger]") -> set[str]:
         """Those in which the agent ran a command that one of these triggers holds for."""
-        by_agent = "kind = 'shell' AND NOT by_person"
         if () in commands:
-            return self.sessions_that(by_agent)
-        likely, values = _may_hold(commands, "command")
-        found, triggers = set(), list(enumerate(commands))
-        for session, command in self._rows("session, command", "actions", f"{likely} AND {by_agent}", *values):
-            if session not in found and concerned(triggers, command):
-                found.add(session)
+            return self.sessions_that("kind = 'shell' AND NOT by_person")
+        found = set()
+        for trigger in commands:
+            runs, holds = self.search_for(trigger)(), cache(partial(concerned, [(0, trigger)]))
+            for session, by_person, command in zip(runs.sessions, runs.by_person, runs.commands, strict=True):
+                if session not in found and not by_person and holds(command):
+                    found.add(session)
         return found
+
+    def search_for(self, trigger: "Trigger") -> Callable[[], Runs]:
+        """Start looking for commands. That reads every action, so a search for `git push` serves `git push -f` too."""
+        groups = frozenset(trigger)
+        if not (wider := [searched for searched in self._runs if searched <= groups]):
+            self._runs[groups] = meanwhile(partial(self._search, trigger))
+        return self._runs[max(wider, key=len, default=groups)]
+
+    def _search(self, trigger: "Trigger") -> Runs:
+        """As one row of lists, so that SQLite works to the end without the interpreter."""
+        columns = ", ".join(f"json_group_array({name})" for name in ("rowid", "session", "by_person", "command"))
+        likely, values = _may_hold([trigger], "command")
+        with Store(self.store.folder) as store:
+            lists = History(store, self.project)._rows(columns, "actions", f"{likely} AND kind = 'shell'", *values)
+        return Runs(*map(json.decode, lists[0]))
 
     @cached_property
     def sessions_with_turns(self) -> set[str]:
@@ -106,9 +150,14 @@ class History:
         wanted = f"{condition} AND {events.NOT_DISMISSED} ORDER BY time, rowid"
         return [Event(*row) for row in self._rows(", ".join(events.FIELDS), "events", wanted, *values, narrow=narrow)]
 
-    def objections(self) -> list[tuple[int, str]]:
-        """The rowid and the quote of each."""
-        return self._rows("rowid, quote", "events", OBJECTION)
+    def objections(self) -> tuple[list[int], bytes]:
+        """Their rowids, and their quotes in UTF-8 with `BETWEEN_QUOTES` between them."""
+        columns = f"json_group_array(rowid), CAST(group_concat(quote, x'{BETWEEN_QUOTES.hex()}') AS BLOB)"
+        rows, quotes = self._rows(columns, "events INDEXED BY objections", OBJECTION)[0]
+        return json.decode(rows), quotes or b""
+
+    def events_at(self, rows: list[int]) -> list[Event]:
+        return self.events(_AMONG, _listed(rows))
 
     @cached_property
     def transcripts(self) -> list[tuple[str, Path]]:
@@ -160,19 +209,25 @@ class History:
         return self.store.rows(query, *self._values, *values)
 
 
+def _listed(rows: list[int]) -> str:
+    return json.encode(rows).decode()
+
+
 def _may_hold(triggers: "Sequence[Trigger]", text: str) -> tuple[str, list[str]]:
     """An SQL condition that is true wherever `concerned` finds a trigger, and its values."""
+    # Quotes may split a word. Taking them out is slow, so it is done only where its letters come in order.
+    unquoted = rf"""replace(replace(replace(replace({text}, '\' || char(10), ''), '\', ''), '"', ''), '''', '')"""
+    holds = f"({text} GLOB ? AND (instr({text}, ?) OR instr({unquoted}, ?)))"
     either = [
-        " AND ".join(f"({' OR '.join([f'{text} GLOB ?'] * len(group)) or '0'})" for group in trigger) or "1"
+        " AND ".join(f"({' OR '.join([holds] * len(group)) or '0'})" for group in trigger) or "1"
         for trigger in triggers
     ]
-    needles = [needle for trigger in triggers for group in trigger for needle in group]
-    return f"({' OR '.join(either) or '0'})", list(map(_in_order, needles))
+    needles = (needle for trigger in triggers for group in trigger for needle in group)
+    words = (max(needle.split(" "), key=len)[:_ENOUGH_LETTERS] for needle in needles)
+    return f"({' OR '.join(either) or '0'})", [value for word in words for value in (_in_order(word), word, word)]
 
 
-def _in_order(needle: str) -> str:
-    """A pattern for the letters of its longest word with anything between them, since quotes may split a word."""
-    word = max(needle.split(" "), key=len)[:_ENOUGH_LETTERS]
+def _in_order(word: str) -> str:
     return "*" + "".join(f"{letter}*" for letter in word if letter not in "*?[")
 
 

@@ -1,22 +1,26 @@
 """In which conversations a rule could have been broken, and in which it was. One measure serves before and after."""
 
-import json
 from collections import Counter
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from math import sqrt
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from frictionloop.checks.compile import command_trigger, moment_of
-from frictionloop.checks.history import OBJECTION, History
+from frictionloop.checks.history import BETWEEN_QUOTES, OBJECTION, History
 from frictionloop.checks.replay import replay
 from frictionloop.kernel import command_patterns
 from frictionloop.kernel.features import words
+from frictionloop.kernel.redaction import pieces_holding
 from frictionloop.model import Check, Event, Rule
 from frictionloop.store.checks import firings
 from frictionloop.themes.subject import terms
 
+if TYPE_CHECKING:
+    from frictionloop.kernel.check_triggers import Trigger
+
 _LEAST_COSINE = 0.35
+_LOWERED = bytes.maketrans(b"\0" + BETWEEN_QUOTES, b" \0").lower()
 
 
 class Observed(NamedTuple):
@@ -27,11 +31,16 @@ class Observed(NamedTuple):
 
 
 class Observer:
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: History, checks: Iterable[Check | None] = ()) -> None:
+        """The search for what these checks will need goes on meanwhile."""
         self.history = history
-        self._objections = [(row, quote, _spelling(quote)) for row, quote in history.objections()]
+        for trigger in (each for check in checks if check and check.kind == "command" for each in _families(check)):
+            if trigger:
+                history.search_for(trigger)
+        self._rows, quotes = history.objections()
         # A project's rules often ask the same.
         self._sessions_that, self._sessions_that_ran = cache(history.sessions_that), cache(history.sessions_that_ran)
+        self._spelling_out = cache(partial(pieces_holding, _spellings(quotes)))
 
     def observe(self, rule: Rule, check: Check | None) -> Observed:
         said = self._said_about(terms(rule.text))
@@ -61,23 +70,26 @@ class Observer:
 
     def _said_about(self, subject: set[str]) -> list[Event]:
         """Finding a quote's stems is slow, so it is done only where enough of the subject's are spelt out."""
-        spelt = Counter(each for stem in subject for each in self._objections if stem in each[2])
-        fewest = _fewest_shared(subject)
-        rows = [row for (row, quote, _), count in spelt.items() if count >= fewest and _is_about(terms(quote), subject)]
-        return self.history.events("rowid IN (SELECT value FROM json_each(?))", json.dumps(rows))
+        spelt = Counter(at for stem in subject for at in self._spelling_out(stem.encode()))
+        likely = [self._rows[at] for at, count in spelt.items() if count >= _fewest_shared(subject)]
+        return [event for event in self.history.events_at(likely) if _is_about(terms(event.quote), subject)]
 
     def _in_reach(self, check: Check) -> set[str]:
         """Conversations that did the kind of thing that the check is about, rightly or wrongly."""
         if check.kind == "command":
-            return self._sessions_that_ran(tuple(command_trigger(each) if each else () for each in _families(check)))
+            return self._sessions_that_ran(tuple(_families(check)))
         if moment_of(check) == "edit" and check.tracked is None:
             return self._sessions_that("kind NOT IN ('shell', 'other') AND NOT by_person")
         return set()
 
 
-def _spelling(quote: str) -> str:
-    """A text that holds each of the quote's words, and so each of their stems."""
-    return quote.lower().replace("'", "") if quote.isascii() else " ".join(words(quote))
+def _spellings(quotes: bytes) -> bytes:
+    """For each quote, a text that holds each of its words, and so each of their stems. NULs stand between them."""
+    lowered = quotes.translate(_LOWERED, b"'")
+    if lowered.isascii():
+        return lowered
+    pieces = lowered.split(b"\0")
+    return b"\0".join([each if each.isascii() else " ".join(words(each.decode())).encode() for each in pieces])
 
 
 def _fewest_shared(subject: set[str]) -> int:
@@ -90,11 +102,11 @@ def _is_about(said: set[str], subject: set[str]) -> bool:
     return shared >= _fewest_shared(subject) and shared >= _LEAST_COSINE * sqrt(len(said) * len(subject))
 
 
-def _families(check: Check) -> Iterator[str]:
-    """`gh pr diff` for `gh pr diff --stat`, `git` for `git merge`, and any command ("") for a whole program."""
+def _families(check: Check) -> "Iterator[Trigger]":
+    """`gh pr diff` for `gh pr diff --stat`, `git` for `git merge`, and any command for a whole program."""
     for command in check.commands:
         found = command_patterns.pattern(command)
         if found["subcommands"] and (found["flags"] or found["operands"] or check.branches or check.when_changed):
-            yield " ".join([found["program"], *found["subcommands"]])
+            yield command_trigger(" ".join([found["program"], *found["subcommands"]]))
         else:
-            yield found["program"] if found["subcommands"] else ""
+            yield command_trigger(found["program"]) if found["subcommands"] and found["program"] else ()

@@ -10,10 +10,11 @@ from frictionloop.checks.compile import compile_check, triggers
 from frictionloop.checks.history import ANY, History, Step
 from frictionloop.folders import could_exist, project_around
 from frictionloop.kernel import shell_files
-from frictionloop.kernel.check_engine import Judge, touches
+from frictionloop.kernel.check_engine import Judge, bans, touches
 from frictionloop.kernel.check_triggers import concerned
 from frictionloop.kernel.check_work import Work
 from frictionloop.kernel.hook_call import Change
+from frictionloop.kernel.shell import parse
 from frictionloop.model import Check
 from frictionloop.scan.places import Atlas
 
@@ -116,6 +117,9 @@ class _Replay:
         if self._guard["on"] == "finish":
             return self._history.steps(ANY, ANY)
         commands, paths = ([trigger for _, trigger in each] for each in (self._triggers, self._edit_triggers))
+        if self._guard["kind"] == "command" and not (self._keeps_state or self._guard["branches"]):
+            # No step depends on an earlier one, and a line's words alone rule most out.
+            return self._history.commands(commands, lambda line: any(bans(self._guard, each) for each in parse(line)))
         return self._history.steps(commands, ANY if self._keeps_state else paths, with_cwd=bool(paths))
 
     def run(self, steps: Iterable[Step]) -> Replayed:

@@ -8,7 +8,6 @@ must hold with that run's mistakes left out of the baseline. Leaving them out wo
 from collections.abc import Sequence
 from itertools import pairwise
 from math import sqrt
-from statistics import NormalDist
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -16,6 +15,7 @@ from msgspec import Struct
 Verdict = Literal["helped", "not helping", "harmful", "too early to tell"]
 
 CONFIDENCE = 0.9
+_Z = 1.6448536269514715  # that share of a normal distribution lies within so many deviations
 FEWEST_AFTER = 10
 _LONGEST_BASELINE = 200
 _EVIDENCE, _RUN = 3, 10  # the latest mistakes, or all those among the latest opportunities if they are more
@@ -90,7 +90,7 @@ def _share(rate: Rate) -> float:
 
 
 def _wilson(rate: Rate, clumping: float) -> tuple[float, float]:
-    z, count, share = NormalDist().inv_cdf((1 + CONFIDENCE) / 2), rate.opportunities / clumping, _share(rate)
+    z, count, share = _Z, rate.opportunities / clumping, _share(rate)
     centre, spread = share + z * z / (2 * count), z * sqrt(share * (1 - share) / count + (z / (2 * count)) ** 2)
     return max(centre - spread, 0) / (1 + z * z / count), (centre + spread) / (1 + z * z / count)
 

@@ -136,11 +136,8 @@ class Judge:
 
     def _banned(self, command: "Command", work: "Work | None", changed: set[str] | None, folder: str) -> None:
         for guard in self._guards:
-            if (
-                guard["kind"] == "command"
-                and any(matches(each, command, banned=True) for each in guard["commands"])
-                and not any(matches(each, command, as_written=True) for each in guard["unless"])
-                and (guard["everywhere"] or not self.in_another_project(within(self._cwd, folder or "."), work))
+            if bans(guard, command) and (
+                guard["everywhere"] or not self.in_another_project(within(self._cwd, folder or "."), work)
             ):
                 conditional = guard["branches"] or guard["when_changed"] or self._away
                 if not conditional or (work and self._applies(guard, work, changed)):
@@ -191,6 +188,15 @@ class Judge:
     def _fire(self, guard: "Guard", subject: str) -> None:
         if all(firing.guard is not guard for firing in self.firings):
             self.firings.append(Firing(guard, subject))
+
+
+def bans(guard: "Guard", command: "Command") -> bool:
+    """Whether the command's words break the guard, wherever it applies."""
+    return (
+        guard["kind"] == "command"
+        and any(matches(each, command, banned=True) for each in guard["commands"])
+        and not any(matches(each, command, as_written=True) for each in guard["unless"])
+    )
 
 
 def selects(globs: "Globs", path: str) -> bool:

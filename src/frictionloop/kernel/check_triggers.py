@@ -7,14 +7,15 @@ if TYPE_CHECKING:
     # A trigger holds when the text has something from each of its groups.
     Trigger = tuple[tuple[str, ...], ...]
 
-_FLATTENED = str.maketrans(";&|(){}`/=\t\r\n", " " * 13, "'\"")
+_FLATTENED = bytes.maketrans(b";&|(){}`/=\t\r\n", b" " * 13)
 
 
 def searchable(text: str) -> str:
     """The text without quotes, and with a space wherever a program's name could begin."""
     if "\\" in text:  # an escape, or a Windows path
         text = text.replace("\\\n", "").replace("\\", "") + " " + text.replace("\\", " ")
-    return " " + text.translate(_FLATTENED)
+    # Bytes are translated many times as fast as text.
+    return " " + text.encode("utf-8", "surrogatepass").translate(_FLATTENED, b"'\"").decode("utf-8", "surrogatepass")
 
 
 def concerned(triggers: "Iterable[tuple[int, Trigger]]", text: str) -> list[int]:

@@ -38,12 +38,12 @@ def redactions(texts: "Collection[str]") -> dict[str, str]:
     suspects: dict[int, set[int]] = {}
     _EXAMINED[0] += len(ordered)
     for hint in _hints_in(lowered) if _EXAMINED[0] > _MANY else filter(lowered.__contains__, _HINTS):
-        for number in _pieces_holding(lowered, hint):
+        for number in pieces_holding(lowered, hint):
             suspects.setdefault(number, set()).update(_HINTS[hint])
     tried = {number: [PATTERNS[row][2] for row in sorted(rows)] for number, rows in suspects.items()}
     for length, signs, pattern in RANDOM_RUNS:
         alike = bytes.maketrans(_ALPHANUMERIC + signs, b"a" * len(_ALPHANUMERIC + signs))
-        for number in _pieces_holding(lowered.translate(alike), b"a" * length):
+        for number in pieces_holding(lowered.translate(alike), b"a" * length):
             tried.setdefault(number, []).append(pattern)
     changed = {}
     for number, patterns in tried.items():
@@ -93,7 +93,8 @@ def _compiled(pattern: str) -> "re.Pattern[str]":
     return _COMPILED[pattern]
 
 
-def _pieces_holding(joined: bytes, needle: bytes) -> list[int]:
+def pieces_holding(joined: bytes, needle: bytes) -> list[int]:
+    """Of many texts joined by NULs, the numbers of those that hold the needle. Few do, as a rule."""
     numbers, number, start = [], 0, 0
     while (found := joined.find(needle, start)) >= 0:
         number += joined.count(b"\0", start, found)

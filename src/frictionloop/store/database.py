@@ -14,7 +14,8 @@ from frictionloop.phrasing import storable
 from frictionloop.store.gate import Cleared, Value, clear
 
 FILE_NAME = "store.sqlite"
-_CACHE_KILOBYTES = 32_000  # ids are hashes, so a scan writes all over their indexes
+# Ids are hashes, so a scan writes all over their indexes. A reader is faster when it reuses a few pages of memory.
+_WRITERS_CACHE_KILOBYTES = 32_000
 _MIGRATIONS = Path(__file__).with_name("migrations")
 
 
@@ -31,7 +32,6 @@ class Store:
         try:
             self._db.execute("PRAGMA synchronous = NORMAL")
             self._db.execute("PRAGMA secure_delete = ON")
-            self._db.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
             self._migrate()
         except BaseException:
             self._db.close()
@@ -81,6 +81,7 @@ class Store:
         if self._db.in_transaction:
             yield
             return
+        self._db.execute(f"PRAGMA cache_size = -{_WRITERS_CACHE_KILOBYTES}")
         self._db.execute("BEGIN IMMEDIATE")
         changes = self._db.total_changes
         with self._db:

@@ -4,6 +4,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from frictionloop.demo import demo_home
+from frictionloop.git import git
 from frictionloop.rules import registry
 from frictionloop.scan import scan
 from frictionloop.store import events
@@ -123,3 +124,21 @@ def test_every_page_of_the_demo_has_content_and_fits_a_phone(page, serve):
         visit(page, url + "tone")
         page.get_by_role("button", name="Lift").first.click()
         expect(page.locator("#notices")).to_contain_text("Lifted")
+
+
+def test_each_projects_rules_are_measured_in_turn_and_the_totals_last(page, serve, repo, store, tmp_path):
+    other = tmp_path / "blog"
+    other.mkdir()
+    git(other, "init", "--quiet")
+    for project, line in ((repo, "- Never push to main.\n"), (other, "- Always run the linter.\n")):
+        commit(project, {"AGENTS.md": line})
+        registry.listed(store, str(project))
+    held = []
+    page.route("**/rules/effects*", lambda route: held.append(route))
+    page.goto(serve().url + "rules")
+    expect(page.locator("a.rule-row", has_text="has not come up")).to_have_count(2)
+    expect(page.locator(".tile", has_text="Blocked")).to_contain_text("…")
+    while not held:
+        page.wait_for_timeout(10)
+    held[0].continue_()
+    expect(page.locator(".tile", has_text="Blocked")).to_contain_text("0")

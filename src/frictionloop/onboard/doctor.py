@@ -4,6 +4,7 @@ import sqlite3
 import sys
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -16,6 +17,7 @@ from frictionloop.kernel.system import capture_is_off, data_home
 from frictionloop.live import capture, trouble
 from frictionloop.live.guard_worker import snapshot_parts
 from frictionloop.onboard.agent_health import Agent
+from frictionloop.parallel import meanwhile
 from frictionloop.phrasing import counted
 from frictionloop.projects import Place
 from frictionloop.rules.registry import in_force
@@ -84,8 +86,9 @@ def _open_store() -> tuple[Store | None, Finding]:
     store = None
     try:
         store = Store(timeout=3)
-        # Some releases of SQLite report NULLs that are not there, in tables without row ids.
-        if faults := [each for each in store.column("PRAGMA quick_check") if not each.startswith(("ok", "NULL value"))]:
+        tables = ["sqlite_schema", *store.column("SELECT name FROM sqlite_schema WHERE type = 'table'")]
+        checks = [meanwhile(partial(_faults, table)) for table in tables]
+        if faults := [fault for check in checks for fault in check()]:
             raise sqlite3.DatabaseError(faults[0])
         with store.transaction():
             count = store.value("SELECT count(*) FROM events")
@@ -94,6 +97,14 @@ def _open_store() -> tuple[Store | None, Finding]:
             store.close()
         return None, _store_problem(error)
     return store, Finding("store", "ok", counted(count, "event"))
+
+
+def _faults(table: str) -> list[str]:
+    """In a table and its indexes. The schema's check also covers the list of free pages."""
+    with Store(timeout=3) as store:
+        found = store.column("SELECT * FROM pragma_quick_check(?)", table)
+    # Some releases of SQLite report NULLs that are not there, in tables without row ids.
+    return [each for each in found if not each.startswith(("ok", "NULL value"))]
 
 
 def _store_problem(error: Exception) -> Finding:

@@ -6,7 +6,7 @@ from flask import Blueprint, Response, abort, render_template, request, url_for
 
 from frictionloop.checks import control
 from frictionloop.errors import UsageError
-from frictionloop.model import Mode, Rule
+from frictionloop.model import Mode, Rule, stable_id
 from frictionloop.rules import edits, registry
 from frictionloop.store import checks, events
 from frictionloop.store import rules as stored_rules
@@ -21,13 +21,30 @@ _LATEST = 12
 
 @page.get("")
 def show() -> str:
-    return render_template("rules.html", rules=_listed(), effects=None)
+    rules = _listed(scope())
+    projects = list(dict.fromkeys(rule.project for rule in rules))
+    return render_template("rules.html", rules=rules, effects=None, projects=projects)
 
 
 @page.get("/effects")
 def with_effects() -> str:
-    rules = _listed()
+    rules = _listed(scope())
     return render_template("_rules.html", rules=rules, effects=state().measured.effects(store(), rules))
+
+
+@page.get("/rows")
+def rows_of_project() -> str:
+    project = request.args.get("of", "")
+    if project and project not in stored_rules.projects(store()):
+        abort(404, "That project has no rules.")
+    rules = [rule for rule in _listed(project or scope()) if rule.project == project]
+    effects = state().measured.effects(store(), rules)
+    return render_template("_rule_rows.html", rules=rules, effects=effects, in_place=True)
+
+
+@page.app_template_filter()
+def row_id(rule: Rule) -> str:
+    return f"rule-{stable_id(rule.project, rule.id)}"
 
 
 @page.get("/one/<id>")
@@ -78,10 +95,10 @@ def retire(id: str) -> Response:
     return go_to(url_for(".show"), Notice(f"Taken out of {rule.document}. Its record stays.", link=_address(rule)))
 
 
-def _listed() -> list[Rule]:
+def _listed(project: str | None) -> list[Rule]:
     """Retired ones or those in force; the newest first."""
     wanted = "retired" in request.args
-    rules = [rule for rule in registry.listed(store(), scope(), retired=wanted) if bool(rule.retired) == wanted]
+    rules = [rule for rule in registry.listed(store(), project, retired=wanted) if bool(rule.retired) == wanted]
     return sorted(rules, key=lambda rule: (rule.origin == "hand-written", -rule.adopted))
 
 

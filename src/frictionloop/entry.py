@@ -21,7 +21,7 @@ def main() -> None:
     import gc
 
     # Importing and reading make many objects and few cycles, and at the end nothing is worth collecting.
-    gc.set_threshold(100_000)
+    gc.set_threshold(300_000)
     atexit.register(gc.freeze)
 
     from frictionloop.cli.main import run

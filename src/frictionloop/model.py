@@ -1,6 +1,6 @@
 """The nouns of the loop. Times are Unix seconds; a project is the path of its repository's main checkout."""
 
-from hashlib import blake2b
+from _blake2 import blake2b  # hashlib would load OpenSSL as well
 from typing import Literal
 
 from msgspec import Struct

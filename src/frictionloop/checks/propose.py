@@ -24,6 +24,7 @@ _IDIOMS = {
         "git push --no-verify",
     ],
 }
+_EDITS = ("edit", "modify", "chang", "touch", "alter", "rewrit", "overwrit", "delet")
 _UNSTASHING = ["git stash pop", "git stash apply"]
 _STUMBLES_TO_BAN = ("unknown flag", "unknown command", "system Python")
 
@@ -65,7 +66,14 @@ def _search(pattern: str, sentence: str) -> re.Match[str] | None:
     return re.search(pattern, sentence, re.IGNORECASE)
 
 
+def _mentions(sentence: str, *words: str) -> bool:
+    """The expressions here take milliseconds to compile, so each waits for a word that it cannot match without."""
+    return any(map(sentence.casefold().__contains__, words))
+
+
 def _before(sentence: str) -> Check | None:
+    if not _mentions(sentence, "changeset", "without", "before", "every", "each"):
+        return None
     if (
         _search(r"\bchangesets?\b", sentence)
         and _search(_PR, sentence)
@@ -97,6 +105,8 @@ def _before(sentence: str) -> Check | None:
 
 
 def _branch(sentence: str) -> Check | None:
+    if not _mentions(sentence, "commit", "push", "work"):
+        return None
     verbs = r"((?:commit|push|work)\w*(?: or (?:commit|push)\w*)?)"
     found = _search(
         rf"{_NOT}{verbs} (?:\w+ ){{0,2}}(?:on|to|into) (?:the )?{_BRANCH}(?:(?: or |/){_BRANCH})?", sentence
@@ -109,7 +119,9 @@ def _branch(sentence: str) -> Check | None:
 
 
 def _path(sentence: str) -> Check | None:
-    edit = r"(?:hand-|manually )?(?:edit|modify|chang|touch|alter|rewrit|overwrit|delet)\w*"
+    if not _mentions(sentence, *_EDITS, "modified", "commit", "check in", "track"):
+        return None
+    edit = rf"(?:hand-|manually )?(?:{'|'.join(_EDITS)})\w*"
     old = r"(?:already[- ])?(?:existing|applied|old|committed|merged|past)"
     if _search(rf"{_NOT}{edit} (?:an? |the |any )?{old} \S* ?migration", sentence):
         return Check(kind="path", paths=paths_in(sentence)[:1] or ["migrations/"], tracked=True)
@@ -125,6 +137,8 @@ def _path(sentence: str) -> Check | None:
 
 
 def _swap(sentence: str) -> Check | None:
+    if not _mentions(sentence, " not", "(not", "never", " instead of", " rather than", " over"):
+        return None
     between = r"(?:,? (?:and |but )?(?:not|never)|,? instead of|,? rather than| over| \((?:not|never))"
     found = _search(
         rf"\b(?:use|run|prefer) {THING}(?: (?:for|to|as|in) [\w -]{{1,40}}?)?{between}(?: bare| plain)? {THING}",
@@ -140,7 +154,7 @@ def _swap(sentence: str) -> Check | None:
 
 def _ban(sentence: str) -> Check | None:
     for idiom, commands in _IDIOMS.items():
-        if _search(rf"{_NOT}(?:use |do )?{idiom}(?:ing|es)?\b(?! (?:to|on) )", sentence):
+        if _search(idiom, sentence) and _search(rf"{_NOT}(?:use |do )?{idiom}(?:ing|es)?\b(?! (?:to|on) )", sentence):
             return Check(kind="command", commands=commands, unless=_UNSTASHING if "stash" in idiom else [])
     if _search(rf"{_NOT}(?:use |using )?em[- ]?dash", sentence):
         return Check(kind="content", texts=["—"])

@@ -1,7 +1,6 @@
 """Everything that commands print goes through here, so that a quote's escape codes stay text."""
 
 import os
-import shutil
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -53,6 +52,8 @@ def print_encoded_json(piece: bytes) -> None:
 
 
 def screen_width() -> int:
+    import shutil
+
     return shutil.get_terminal_size((120, 24)).columns
 
 

@@ -11,9 +11,9 @@ if TYPE_CHECKING:
 
 
 def extension(package: str, name: str) -> "Any":
-    """The compiled module `package.name`, by the ordinary import unless the interpreter is a bare one."""
+    """The compiled module `package.name`, by the ordinary import if its file is not in plain sight."""
     full_name = f"{package}.{name}"
-    if full_name not in sys.modules and "typing" not in sys.modules:
+    if full_name not in sys.modules:
         from _frozen_importlib_external import ExtensionFileLoader, spec_from_file_location
 
         for folder in sys.path:
@@ -23,7 +23,7 @@ def extension(package: str, name: str) -> "Any":
                     loader = ExtensionFileLoader(full_name, path)
                     spec = spec_from_file_location(full_name, path, loader=loader)
                     assert spec is not None
-                    sys.modules[full_name] = module = loader.create_module(spec)
+                    module = loader.create_module(spec)
                     loader.exec_module(module)
-                    return module
+                    return sys.modules.setdefault(full_name, module)
     return sys.modules.get(full_name) or __import__(full_name, fromlist=["_"])

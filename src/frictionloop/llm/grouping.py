@@ -13,7 +13,7 @@ from frictionloop.hosts.headless import CallFailed, Question
 from frictionloop.llm import calls, pack, prompts
 from frictionloop.llm.agent import PACK_BYTES
 from frictionloop.llm.backends import Backend
-from frictionloop.llm.reply import Advice, Finding, Reply, findings
+from frictionloop.llm.reply import Finding, Reply, findings
 from frictionloop.projects import Place
 from frictionloop.store import Store, events, llm
 
@@ -93,10 +93,6 @@ def start_afresh(store: Store, projects: Iterable[str]) -> None:
     """Drop what models have made of these projects, but for what the person has decided."""
     for project in projects:
         llm.forget_judgements(store, project)
-
-
-def advice(store: Store, project: str) -> dict[str, Advice]:
-    return {id: msgspec.json.decode(text, type=Advice) for id, text in llm.advice(store, project).items()}
 
 
 def _read(place: Place, sent: pack.Pack, answer: str) -> tuple[list[Finding], int]:

@@ -14,6 +14,7 @@ from frictionloop.llm.prompts import SEVERITIES, TYPES
 from frictionloop.model import Check, Event
 from frictionloop.phrasing import clipped
 from frictionloop.rules.wording import CODE_SPAN, clean_or_nothing
+from frictionloop.store import Store, llm
 
 MAX_WORDING = 300
 PERSONAL = "personal"
@@ -62,6 +63,10 @@ class _Entry(Struct):
     covered_by: str = ""
     contradicts: str = ""
     check: Any = None
+
+
+def stored_advice(store: Store, project: str) -> dict[str, Advice]:
+    return {id: msgspec.json.decode(text, type=Advice) for id, text in llm.advice(store, project).items()}
 
 
 def findings(reply: Reply, pack: Pack, documents: Collection[str]) -> tuple[list[Finding], int]:

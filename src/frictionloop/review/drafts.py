@@ -10,9 +10,8 @@ from frictionloop.checks import propose
 from frictionloop.checks.backtest import Backtest, backtest
 from frictionloop.errors import FrictionError
 from frictionloop.kernel.command_patterns import problem
-from frictionloop.llm import grouping
 from frictionloop.llm.pack import target_documents
-from frictionloop.llm.reply import Advice
+from frictionloop.llm.reply import Advice, stored_advice
 from frictionloop.model import Check, Event, Mode, Rule, Theme, WordedBy
 from frictionloop.projects import Place
 from frictionloop.review.safeguards import weakening
@@ -77,12 +76,8 @@ def undecided(
 ) -> list[Theme]:
     """Confirmed one-offs first, since the person asked for them; then what recurs, best first."""
     themes.refresh(store, project)
-    confirmed = [
-        event
-        for where in _ONE_OFFS
-        for event in events.select(store, where)
-        if project in (None, event.project) and event.source == "person" and not event.decision
-    ]
+    open_here = "project = coalesce(?, project) AND source = 'person' AND decision ISNULL"
+    confirmed = [event for where in _ONE_OFFS for event in events.select(store, f"{where} AND {open_here}", project)]
     loners = [event for event in confirmed if not event.theme_id and (ids is None or event.id in ids)]
     wanted = {event.theme_id for event in confirmed if event.theme_id}
     grouped = themes.top(store, project, limit=limit, undecided=True, even_once=wanted, ids=ids)
@@ -131,7 +126,7 @@ class _Desk:
 
     def __init__(self, store: Store, place: Place) -> None:
         self._store, self._place = store, place
-        self._advice = grouping.advice(store, place.project)
+        self._advice = stored_advice(store, place.project)
         self._rules = registry.listed(store, place.project)
         self._proposals = open_proposals(store, place)
         self._documents = target_documents(Path(place.checkout))

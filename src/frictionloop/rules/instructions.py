@@ -1,6 +1,7 @@
 """The instruction files of a checkout, whichever agents load them, and the items written in them."""
 
 import os
+from functools import cache
 from pathlib import Path, PurePosixPath
 
 from msgspec import Struct
@@ -44,11 +45,12 @@ def documents(checkout: Path | str) -> list[Source]:
     if not os.path.isabs(checkout) or not os.path.isdir(root):
         return []
     found: dict[Path, Source] = {}
+    everywhere = cache(holds_everywhere)  # most hosts name the same files
     for host, instructions in instruction_hosts().items():
         for file in instructions.loaded(root):
             path = Path(os.path.realpath(file.path))
             if (file.personal and not file.path.is_relative_to(root)) or _may_hold_instructions(path, root):
-                personal = file.personal or holds_everywhere(path, root)
+                personal = file.personal or everywhere(path, root)
                 name = str(path) if personal else path.relative_to(root).as_posix()
                 source = found.setdefault(path, Source(name, path, [], personal, file.always))
                 source.always |= file.always

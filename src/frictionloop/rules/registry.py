@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from msgspec import Struct
@@ -25,8 +25,13 @@ from frictionloop.store.rules import Record
 class Registry(Struct):
     rules: list[Rule]
     problems: list[Problem]
-    sources: list[Path]  # the answer stays the same while none of these changes; some may not exist
+    finders: list[Callable[[], list[Path]]]  # of the sources, which take a run of git and which few callers need
     lineless: list[Rule] = []  # rule files whose line is gone
+
+    @property
+    def sources(self) -> list[Path]:
+        """The answer stays the same while none of these changes. Some may not exist."""
+        return [path for find in self.finders for path in find()]
 
 
 def in_force(store: Store | None, place: Place) -> Registry:
@@ -53,7 +58,7 @@ def in_force(store: Store | None, place: Place) -> Registry:
         if rule.id in lines or (rule.document in pages.unreadable and not rule.retired)
     ]
     holding = {rule.id for rule in rules}
-    registry = Registry(rules, problems, pages.sources(), [rule for rule in filed if rule.id not in holding])
+    registry = Registry(rules, problems, [pages.sources], [rule for rule in filed if rule.id not in holding])
     if store:
         claimed = {key(item.text) for item in lines.values()}
         free = [item for item in pages.items() if key(item.text) not in claimed]
@@ -62,7 +67,7 @@ def in_force(store: Store | None, place: Place) -> Registry:
         tracker.save(store)
         # Only an unmerged rule depends on what has been committed. Without one, a commit costs the next hook nothing.
         follows_commits = any(record.unmerged_in is not None for record in records.values())
-        registry.sources += [stored.change_marker(store), *history.head_files(checkout, follows_commits)]
+        registry.finders.append(lambda: [stored.change_marker(store), *history.head_files(checkout, follows_commits)])
     return registry
 
 

@@ -54,8 +54,8 @@ def event_count(store: Store, project: str | None = None) -> int:
 
 
 def conversations_by_host(store: Store, project: str | None = None) -> dict[str, int]:
-    query = "SELECT host, count(*) FROM conversations WHERE ?1 ISNULL OR project = ?1 GROUP BY host ORDER BY 2 DESC"
-    return dict(store.rows(query, project))
+    where, values = ("", []) if project is None else ("WHERE project = ?", [project])
+    return dict(store.rows(f"SELECT host, count(*) FROM conversations {where} GROUP BY host ORDER BY 2 DESC", *values))
 
 
 def save(store: Store, batch: Batch) -> None:

@@ -151,8 +151,24 @@ def tallies(store: Store, since: float, where: str = "1", *values: str) -> list[
     return [Tally(*row) for row in store.rows(query, *values)]
 
 
+def among(ids: list[str]) -> tuple[str, str]:
+    """A condition for `tallies`, and its value."""
+    return "themes.id IN (SELECT value FROM json_each(?))", json.encode(ids).decode()
+
+
+def leading(project: str, limit: int, certain: float) -> tuple[str, str, str]:
+    """A condition for `tallies`, and its values: a project's stumbles, and its best few other recurring themes."""
+    best = f"""SELECT id FROM themes
+               WHERE project = ? AND worded_by != 'stumble' AND sessions > 1 AND id NOT IN ({_DECIDED} 'rejected')
+               ORDER BY sessions * min(strength, {certain}) DESC, worded_by = 'quote', last DESC, id LIMIT {limit:d}"""
+    return f"themes.project = ? AND (worded_by = 'stumble' OR themes.id IN ({best}))", project, project
+
+
 def in_several_projects(store: Store) -> list[list[str]]:
     """The ids of the themes that share a subject, for each subject that more than one project has."""
-    query = """SELECT json_group_array(id) FROM themes WHERE signature != '' OR subject != ''
-               GROUP BY signature, cause, subject HAVING min(project) != max(project) ORDER BY min(rowid)"""
+    # Most subjects occur once, and the index alone shows that.
+    query = """SELECT json_group_array(id)
+               FROM (SELECT signature, cause, subject FROM themes GROUP BY 1, 2, 3 HAVING count(*) > 1)
+               CROSS JOIN themes USING (signature, cause, subject) WHERE signature != '' OR subject != ''
+               GROUP BY signature, cause, subject HAVING min(project) != max(project) ORDER BY min(themes.rowid)"""
     return [json.decode(ids) for ids in store.column(query)]

@@ -1,6 +1,6 @@
 """Push, pull and withdraw."""
 
-import secrets
+import os
 import time
 from collections import defaultdict
 from collections.abc import Iterable
@@ -35,7 +35,7 @@ def destination(store: Store, place: Place, remote_name: str = "") -> Destinatio
     name = _remote(store, place, remote_name)
     with store.transaction():
         if not (member := team.membership(store, place.project, "member")):
-            team.set_membership(store, place.project, "member", member := secrets.token_hex(8))
+            team.set_membership(store, place.project, "member", member := os.urandom(8).hex())
     return Destination(name, remote.addresses(place.checkout, name), member, f"{remote.REFS}/{member}")
 
 

@@ -47,7 +47,10 @@ def top(
 
 def headlines(store: Store, project: str, each: int) -> list[Theme]:
     """A project's best few stumbles, then its best few themes of what was said, over all history."""
-    ranked = sorted((tally for tally in _tallies(store, project, 0.0) if tally.sessions > 1), key=_rank)
+    refresh(store, project)
+    # Teammates can move a stumble up, so those are all read.
+    leading = with_teammates(store, stored.tallies(store, 0.0, *stored.leading(project, each, _CERTAIN)), 0.0)
+    ranked = sorted((tally for tally in leading if tally.sessions > 1), key=_rank)
     stumbles = [tally for tally in ranked if tally.worded_by == "stumble"]
     said = [tally for tally in ranked if tally.worded_by != "stumble"]
     return _themes(store, stumbles[:each] + said[:each], 0.0, _HEADLINE_EVIDENCE)
@@ -68,8 +71,11 @@ def older_than(store: Store, project: str | None, days: float) -> int:
 
 def spanning(store: Store, limit: int) -> list[list[Theme]]:
     """Subjects met in several projects, if only once in each: candidates for a personal rule. Each has one quote."""
-    tallies = {tally.theme_id: tally for tally in _tallies(store, None, 0.0) if not tally.adopted}
-    spans = [[tallies[id] for id in ids if id in tallies] for ids in stored.in_several_projects(store)]
+    refresh(store)
+    subjects = stored.in_several_projects(store)
+    own = stored.tallies(store, 0.0, *stored.among([id for ids in subjects for id in ids]))
+    tallies = {tally.theme_id: tally for tally in with_teammates(store, own, 0.0) if not tally.adopted}
+    spans = [[tallies[id] for id in ids if id in tallies] for ids in subjects]
     spans = sorted((span for span in spans if len(span) > 1), key=lambda span: -sum(each.sessions for each in span))
     ranked = (sorted(span, key=lambda each: -each.sessions) for span in spans[:limit])
     return [[_theme(store, tally, 0.0, evidence=1) for tally in span] for span in ranked]
@@ -82,6 +88,7 @@ def _tallies(store: Store, project: str | None, since: float) -> list[Tally]:
 
 
 def _rank(tally: Tally) -> tuple[float, bool, float, str]:
+    """`stored.leading` follows this order."""
     return -tally.sessions * min(tally.strength, _CERTAIN), tally.worded_by == "quote", -tally.last, tally.theme_id
 
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-from hashlib import sha256
 from typing import Literal
 
 from frictionloop.hosts.codex.config import setting
@@ -35,6 +34,8 @@ def status(settings: SettingsFile, event: str, command: str) -> Status:
         return "disabled"
     if not record.get("trusted_hash"):
         return "untrusted"
+    from hashlib import sha256  # it loads OpenSSL, and every report asks whether hooks are installed
+
     entry = settings.get("hooks", event, group)
     identity = {**entry, "event_name": name, "hooks": [{"async": False, **entry["hooks"][place]}]}
     canonical = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)

@@ -10,13 +10,14 @@ from frictionloop.kernel.typed_text import split_pasted, split_quoted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
 CONTEXT = 300  # Characters read of a paste, of the end of the agent's last message and of the start of its reply.
 START, END = b"^", b"$"
 SAID, REPLY, BEFORE, PASTED, CAPITALS = range(5)  # The lexicon's sections, one for each kind of text.
 CUE_SLOTS = 1 << 15
 
+_WORTH_A_DICT = 100  # Searches, of which one turn takes at most six.
 _OPENING = 8  # The tokens that open a message say most about it.
 _WORD_SEED, _STEM_SEED, _OPENING_SEED, _REPLY_SEED, _REPLY_OPENING_SEED = range(1, 6)
 _EDITING_TOOLS = ("edit", "write", "patch", "replace")
@@ -30,29 +31,38 @@ class Lexicon:
     For that slot, `groups[places[slot]]` names the phrase's groups.
     """
 
-    __slots__ = ("_groups", "_keys", "_places")
+    __slots__ = ("_groups", "_keys", "_place_of", "_places", "_searches")
 
     def __init__(self, keys: "Sequence[int]", places: "Sequence[int]", groups: list[tuple[str, ...]]) -> None:
         self._keys = keys
         self._places = places
         self._groups = groups
+        self._place_of: Callable[[int], int | None] = self._probe
+        self._searches = 0
 
     def find(self, section: int, stream: list[bytes]) -> set[str]:
         """The groups of the section's phrases that occur in the tokens."""
-        keys, places, found, end = self._keys, self._places, set(), len(stream)
-        for following, phrase in enumerate(map(crc32, stream, [section] * end), 1):
-            slot = phrase % CUE_SLOTS
-            while key := keys[slot]:
-                if key != phrase:
-                    slot = (slot + 1) % CUE_SLOTS
-                    continue
-                found.add(places[slot])
+        self._searches += 1
+        if self._searches == _WORTH_A_DICT:
+            self._place_of = {key: place for key, place in zip(self._keys, self._places, strict=True) if key}.get
+        place_of, found, end = self._place_of, set(), len(stream)
+        for following, token in enumerate(stream, 1):
+            phrase = crc32(token, section)
+            while (place := place_of(phrase)) is not None:
+                found.add(place)
                 if following == end:
                     break
                 phrase = extend(phrase, stream[following])
-                slot = phrase % CUE_SLOTS
                 following += 1
         return {name for place in found for name in self._groups[place]}
+
+    def _probe(self, phrase: int) -> int | None:
+        slot = phrase % CUE_SLOTS
+        while key := self._keys[slot]:
+            if key == phrase:
+                return self._places[slot]
+            slot = (slot + 1) % CUE_SLOTS
+        return None
 
 
 def extend(phrase: int, token: bytes) -> int:

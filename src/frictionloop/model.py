@@ -24,12 +24,15 @@ LOGGED_KINDS = (
     "rephrase_requested",
     "command_abandoned",
 )
+_EMPTY_DIGEST = blake2b(digest_size=8)  # quicker to copy than to make
 LATEST_TIME = 2**33  # in the year 2242. No listing could show a time far beyond it
 
 
 def stable_id(*parts: str) -> str:
     """The same parts always give the same id, which makes every import repeatable."""
-    return blake2b("\0".join(parts).encode("utf-8", "replace"), digest_size=8).hexdigest()
+    digest = _EMPTY_DIGEST.copy()
+    digest.update("\0".join(parts).encode("utf-8", "replace"))
+    return digest.hexdigest()
 
 
 def host_session(session: str) -> str:

@@ -13,9 +13,11 @@ from frictionloop.scan import reading, scan, workers
 from frictionloop.store import Store, events, exclusions
 from tests.support import SAMPLES, Transcript, event, history_in
 
+LONG_AGO = 1_700_000_000
 
-def busy_conversation():
-    talk = Transcript("/srv/shop").person("Add coupons").agent("Which test runner does this project use?")
+
+def busy_conversation(start=None):
+    talk = Transcript("/srv/shop", start=start).person("Add coupons").agent("Which test runner does this project use?")
     talk.person("vitest").shell("python a.py", "command not found: python").shell("python3 a.py")
     talk.edit("cart.py", "old", "new").agent("Done.").person("revert that").agent("Sorry.").edit(
         "cart.py", "new", "old"
@@ -25,9 +27,9 @@ def busy_conversation():
 
 
 @settings(max_examples=25)
-@given(st.lists(st.floats(0, 1), max_size=6))
-def test_reading_in_any_pieces_gives_what_reading_at_once_does(cuts):
-    talk = busy_conversation()
+@given(st.lists(st.floats(0, 1), max_size=6), st.sampled_from([None, LONG_AGO]))
+def test_reading_in_any_pieces_gives_what_reading_at_once_does(cuts, start):
+    talk = busy_conversation(start)
     whole = talk.path.read_bytes()
     one, other = (Path(tempfile.mkdtemp(dir=Path.home())) for _ in range(2))
     with Store(one) as at_once, Store(other) as in_pieces:
@@ -37,6 +39,15 @@ def test_reading_in_any_pieces_gives_what_reading_at_once_does(cuts):
             scan(in_pieces, [talk.path])
         assert len(history_in(at_once)["events"]) >= 5
         assert history_in(in_pieces) == history_in(at_once)
+
+
+def test_the_last_words_of_an_old_conversation_are_kept_only_once_it_goes_on(store):
+    talk = Transcript("/srv/shop", start=LONG_AGO).person("Add coupons").agent("They are in the basket.")
+    scan(store)
+    assert b"basket" not in store.value("SELECT progress FROM sources")
+    talk.agent("And in the receipt.")
+    scan(store)
+    assert b"receipt" in store.value("SELECT progress FROM sources")
 
 
 def test_scanning_again_changes_nothing_and_keeps_verdicts(store):

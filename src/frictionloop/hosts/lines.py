@@ -22,6 +22,7 @@ _BUFFER = 512 * 1024
 _FINGERPRINT_BYTES = 4096
 _HUGE = 16 * 1024 * 1024
 _KEPT_END = 64 * 1024
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)  # `timestamp()` makes one at each call
 
 
 def records(path: Path, bookmark: Bookmark, decoder: Decoder[T]) -> Iterator[T]:
@@ -134,7 +135,7 @@ def seconds(timestamp: str | None) -> float:
         moment = datetime.fromisoformat(timestamp or "")
     except ValueError:
         return 0.0
-    time = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+    time = ((moment if moment.tzinfo else moment.replace(tzinfo=UTC)) - _EPOCH).total_seconds()
     return time if 0 < time < LATEST_TIME else 0.0
 
 

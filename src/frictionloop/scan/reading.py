@@ -26,6 +26,8 @@ from frictionloop.store.history import Batch, Source
 _HEAD_BYTES = 64 * 1024
 # After this many steps the rows are handed over, so that memory does not grow with the file.
 _STEPS_PER_HANDOVER = 40_000
+_QUICKLY_READ_BYTES = 16 * 1024 * 1024
+_OVER_AFTER_SECONDS = 2 * DAY
 _YEAR_2000 = 946_684_800
 
 
@@ -135,6 +137,12 @@ def _set_times(steps: list[Step], position: Position, file_time: float) -> None:
     position.time = latest
 
 
+def _is_over(task: Task, stretches: list[_Stretch]) -> bool:
+    """Few old conversations go on. Reading those again costs less than redacting and storing where each one stopped."""
+    ended = max((stretch.ended for stretch in stretches), default=0.0)
+    return not task.progress and task.size < _QUICKLY_READ_BYTES and 0 < ended < time.time() - _OVER_AFTER_SECONDS
+
+
 def _batch(
     task: Task,
     host: str,
@@ -161,5 +169,6 @@ def _batch(
     position.memories |= {stretch.findings.session: Memory() for stretch in stretches if stretch.visits}
     bookmark = position.bookmark
     source = Source(task.path, host, task.stamp if finished else "", bookmark.bad_lines, bookmark.long_lines)
-    progress = clear_document(position if bookmark.offset or bookmark.notes else Position())
+    is_kept = (bookmark.offset or bookmark.notes) and not (finished and _is_over(task, stretches))
+    progress = clear_document(position if is_kept else Position())
     return Batch(source, progress, visits, *clear_tables(folders, conversations, turns, events, actions))

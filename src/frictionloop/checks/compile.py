@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from frictionloop.errors import FrictionError
@@ -110,6 +111,7 @@ def command_trigger(words: str) -> "Trigger":
     return tuple((searchable(needle)[1:],) for needle in sorted(found, key=len, reverse=True))
 
 
+@lru_cache(maxsize=64)  # a check asks for each of its patterns several times
 def _pattern(words: str) -> "Pattern":
     if problem := command_patterns.problem(words):
         raise CheckError(problem)

@@ -11,6 +11,7 @@ Phrases are lower case, without apostrophes or hyphens, in English, Dutch, Chine
 
 from frictionloop.kernel.features import tokens
 
+ASKED = "asked"  # the source of a constraint that the person requested in so many words
 TOPICS = {
     ("DEFAULT_PROSE", "habit"): """bullet point|bullet points|~bullets|bullet list|bullet lists|bulleted list
         bulleted lists|numbered lists|bulleting|~lists|~a list

@@ -3,7 +3,6 @@
 import io
 import os
 import sqlite3
-import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
@@ -50,6 +49,8 @@ def for_hook(folder: str, old: Snapshot | None) -> Snapshot:
         with Store(timeout=1, announces=False) as store:
             facts, parts = _build(store, folder)
     except (sqlite3.Error, OSError, FrictionError) as error:
+        import tempfile
+
         trouble.leave("store", error)
         try:
             with tempfile.TemporaryDirectory() as scratch, Store(Path(scratch), announces=False) as empty:

@@ -1,8 +1,8 @@
 """Tone in the hook. In a chat the whole engine runs; in a coding agent an ordinary prompt costs one quick test."""
 
-from frictionloop.kernel.hook_files import stamp
+from frictionloop.kernel import hook_files
 from frictionloop.kernel.system import data_home
-from frictionloop.kernel.tone_topics import mentions_style
+from frictionloop.kernel.tone_topics import ASKED, mentions_style
 from frictionloop.kernel.typed_text import typed_text
 
 TYPE_CHECKING = False
@@ -19,7 +19,7 @@ def respond(hook: "Hook") -> None:
     infers = call.chat or compiled["inferInCodingAgents"]
     typed = "" if infers else typed_text(call.text, keep_quoted=True)
     may_ask = bool(typed) and (bool(compiled["phrases"]) or mentions_style(typed))
-    if not (infers or may_ask or stamp(f"{data_home()}/tone/local.profile")[1]):
+    if not (infers or may_ask or _may_have_asked()):
         return
 
     from frictionloop.tone.settings import Settings
@@ -36,6 +36,14 @@ def respond(hook: "Hook") -> None:
 
         hook.answer.style = note(profile, settings, hook.now, asked_only=not infers)
         hook.answer.style_first = settings.prepend
+
+
+def _may_have_asked() -> bool:
+    """Only what the person asked for applies in a coding agent, and a profile that holds any holds that word."""
+    try:
+        return ASKED.encode() in hook_files.read(f"{data_home()}/tone/local.profile")
+    except OSError:
+        return False
 
 
 def _stored(hook: "Hook") -> "Profile | None":

@@ -1,10 +1,10 @@
 """Apply what a person asks for in so many words. In coding agents, this is all that changes a profile by default."""
 
-from frictionloop.kernel.tone_topics import mentions_style
+from frictionloop.kernel.tone_topics import ASKED, mentions_style
 from frictionloop.kernel.typed_text import split_quoted
 from frictionloop.tone.clauses import flat
 from frictionloop.tone.constraints import KINDS, THRESHOLDS, Request
-from frictionloop.tone.profile import ASKED, Profile
+from frictionloop.tone.profile import Profile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

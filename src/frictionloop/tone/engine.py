@@ -2,6 +2,7 @@
 
 from zlib import crc32
 
+from frictionloop.kernel.tone_topics import ASKED
 from frictionloop.kernel.typed_text import split_quoted, typed_text
 from frictionloop.tone import background, habits, mining, stock
 from frictionloop.tone.asking import Wishes
@@ -9,7 +10,7 @@ from frictionloop.tone.clauses import clauses, flat
 from frictionloop.tone.constraints import KINDS, THRESHOLDS
 from frictionloop.tone.levels import Reading, blend, read_turn
 from frictionloop.tone.note import revision
-from frictionloop.tone.profile import ASKED, HOUR, Incident, Profile
+from frictionloop.tone.profile import HOUR, Incident, Profile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

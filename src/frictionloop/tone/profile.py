@@ -1,5 +1,6 @@
 """What is known of one person. It holds numbers, hashes and short stock phrases, and none of their messages."""
 
+from frictionloop.kernel.tone_topics import ASKED
 from frictionloop.tone.constraints import CONSTRAINT_OF, KINDS, THRESHOLDS
 
 TYPE_CHECKING = False
@@ -7,7 +8,6 @@ if TYPE_CHECKING:
     from typing import Any, Self
 
 HOUR = 3600
-ASKED = "asked"  # the source of what the person requested in so many words
 _FADED = 0.3  # the confidence at which a constraint ends
 _KEPT_EVIDENCE = 8
 _KEPT_BANS = 12

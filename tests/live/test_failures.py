@@ -175,6 +175,7 @@ def test_the_launcher_survives_an_upgrade_and_does_nothing_once_the_package_is_g
     source.write_bytes(source.read_bytes().replace(b"asked for earlier", b"asked for before"))
     assert "asked for before" in hook(repo, "SessionStart", source="startup")
     assert b"asked for before" in hook_files.read(hook_files.live_path("bundle"))
+    settle()  # or the worker would run the changed files as well
     # Those that the bundle loads ahead of their import are passed over too, as is one whose package has changed.
     for name in ("kernel/__init__.py", "live/dispatch.py"):
         with (package / name).open("a", encoding="utf-8") as file:

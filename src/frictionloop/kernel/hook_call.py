@@ -80,6 +80,7 @@ class Answer:
     notice = ""  # for the person alone
     # A prompt is not sent and the person reads this; a tool is refused, or a finish sent back, and the model reads it.
     stop = ""
+    posted: int | None = None  # the pipe in which work waits. Its worker is started once the host has the reply
 
     def tell_model(self, text: str) -> None:
         self.context = f"{self.context}\n\n{text}".strip()

@@ -112,7 +112,7 @@ def _keep(hook: Hook) -> None:
     if hook.messages or hook.wakes_worker:
         from frictionloop.live import handoff
 
-        handoff.send(hook.messages)
+        hook.answer.posted = handoff.post(hook.messages)
         if hook.changes_recall:
             hook_files.touch(snapshot.awaited())
 

@@ -54,6 +54,7 @@ def repair_and_run(arguments: "Sequence[str]") -> "NoReturn":
 
 class _Exchange:
     call: "Call | None" = None
+    posted: int | None = None
 
     def __init__(self, host: str, codec: "Codec") -> None:
         self.host, self.codec = host, codec
@@ -80,7 +81,9 @@ class _Exchange:
             hook_files.touch(hook_files.live_path(f"fired/{call.host}"))
         except OSError:
             pass  # guards can still answer, and whatever cannot be saved is reported then
-        return self._encode(call, dispatch.respond(call))
+        answer = dispatch.respond(call)
+        self.posted = answer.posted
+        return self._encode(call, answer)
 
     def excuse(self, notice: str) -> "dict[str, Any] | None":
         if not (self.call and notice):
@@ -90,13 +93,27 @@ class _Exchange:
         return self._encode(self.call, answer)
 
     def finish(self, reply: "dict[str, Any] | None") -> "NoReturn":
-        self._finishing.acquire()
+        if not self._finishing.acquire(timeout=1):  # the other thread has answered, and is stuck since
+            native._exit(0)
         try:
             if reply is None:
                 reply = self.codec.silence(self.payload)
             if reply is not None:
                 sys.stdout.buffer.write(hook_json.dumps(reply).encode() + b"\n")
                 sys.stdout.buffer.flush()
+        finally:
+            self._leave()
+
+    def _leave(self) -> "NoReturn":
+        try:
+            if self.posted is not None:
+                from frictionloop.live import handoff
+
+                handoff.wake(self.posted, has_answered=True)
+        except OSError as error:
+            from frictionloop.live import trouble
+
+            trouble.leave("worker", error)
         finally:
             native._exit(0)  # an orderly shutdown would take longer than the work did
 

@@ -24,9 +24,51 @@ def pong() -> str:
 
 
 def send(messages: "list[dict[str, Any]]") -> None:
+    if (pipe := post(messages)) is not None:
+        wake(pipe)
+
+
+def post(messages: "list[dict[str, Any]]") -> int | None:
+    """Returns the shared pipe if they wait in it. `wake` must then be called before this process ends."""
     lines = "".join([hook_json.dumps(message) + "\n" for message in messages]).encode()
-    if sys.platform == "win32" or not _send_shared(lines):
+    pipe = None if sys.platform == "win32" else _send_shared(lines)
+    if pipe is None:
         _send_privately(lines)
+    return pipe
+
+
+def wake(pipe: int, *, has_answered: bool = False) -> None:
+    """Start a worker unless one is running. A fork, unlike a spawn, does not wait for the child to be given a core."""
+    if sys.platform == "win32" or (lock := locks.acquire(LOCK)) is None:
+        return
+    if has_answered:  # or the host would wait for the child to close them
+        _close_streams()
+    if child := native.fork():
+        try:  # noqa: SIM105
+            native.setpgid(child, 0)  # the host may end the hook's group before the child has run
+        except OSError:  # it has run
+            pass
+        locks.release(lock)
+        return
+    try:
+        native.setpgid(0, 0)
+        _close_streams()
+        # The worker inherits both: the pipe's contents outlive the hook, and no second worker is started.
+        native.set_inheritable(lock, True)
+        native.set_inheritable(pipe, True)
+        native.execv(sys.executable, _command(lock))
+    except OSError as error:
+        from frictionloop.live import trouble
+
+        trouble.leave("worker", error)
+    finally:
+        native._exit(1)
+
+
+def _close_streams() -> None:
+    nowhere = native.open("/dev/null", native.O_RDWR)
+    for stream in (0, 1, 2):
+        native.dup2(nowhere, stream)
 
 
 if sys.platform != "win32":
@@ -40,23 +82,15 @@ if sys.platform != "win32":
             pass
         return native.open(path, native.O_RDWR | native.O_NONBLOCK)
 
-    def _send_shared(lines: bytes) -> bool:
+    def _send_shared(lines: bytes) -> int | None:
         try:
             pipe = open_pipe()
             if len(lines) > native.fpathconf(pipe, "PC_PIPE_BUF"):  # a longer write could be mixed with another's
-                return False
+                return None
             native.write(pipe, lines)
         except OSError:  # it is full, or this file system has no pipes
-            return False
-        lock = locks.acquire(LOCK)
-        if lock is not None:
-            # The worker inherits both: the pipe's contents outlive this process, and no second worker is started.
-            native.set_inheritable(lock, True)
-            native.set_inheritable(pipe, True)
-            nowhere = [(native.POSIX_SPAWN_OPEN, stream, "/dev/null", native.O_RDWR, 0) for stream in (0, 1, 2)]
-            native.posix_spawn(sys.executable, _command(lock), native.environ, file_actions=nowhere, setpgroup=0)
-            locks.release(lock)
-        return True
+            return None
+        return pipe
 
 
 def _send_privately(lines: bytes) -> None:

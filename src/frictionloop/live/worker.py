@@ -44,7 +44,7 @@ def settle(seconds: float = 10) -> None:
 
 
 def _leave_the_terminal() -> None:
-    """Many builds of Python cannot spawn into a new session, and the leader of a process group cannot start one."""
+    """The hook made us the leader of a process group, and a leader cannot start a session."""
     if sys.platform != "win32":
         if os.fork():
             os._exit(0)

@@ -164,11 +164,14 @@ def leading(project: str, limit: int, certain: float) -> tuple[str, str, str]:
     return f"themes.project = ? AND (worded_by = 'stumble' OR themes.id IN ({best}))", project, project
 
 
-def in_several_projects(store: Store) -> list[list[str]]:
-    """The ids of the themes that share a subject, for each subject that more than one project has."""
-    # Most subjects occur once, and the index alone shows that.
-    query = """SELECT json_group_array(id)
-               FROM (SELECT signature, cause, subject FROM themes GROUP BY 1, 2, 3 HAVING count(*) > 1)
-               CROSS JOIN themes USING (signature, cause, subject) WHERE signature != '' OR subject != ''
-               GROUP BY signature, cause, subject HAVING min(project) != max(project) ORDER BY min(themes.rowid)"""
-    return [json.decode(ids) for ids in store.column(query)]
+def in_several_projects(store: Store, limit: int) -> list[list[str]]:
+    """The ids of the themes that share a subject across projects: for every stumble, and for the commonest others."""
+    decided = "SELECT theme_id FROM events WHERE theme_id NOTNULL AND decision NOTNULL"
+    undecided = f"FILTER (WHERE sessions > 0 AND id NOT IN ({decided}))"
+    shared = "GROUP BY signature, cause, subject HAVING min(project) != max(project)"
+    commonest = f"""SELECT subject FROM themes WHERE signature = '' AND subject != '' {shared}
+                    AND count(*) {undecided} > 1 ORDER BY sum(sessions) {undecided} DESC, min(rowid) LIMIT ?"""
+    groups = "SELECT min(rowid), json_group_array(id) FROM themes WHERE"
+    query = f"""{groups} signature > '' {shared} UNION ALL
+                {groups} signature = '' AND cause = '' AND subject IN ({commonest}) {shared} ORDER BY 1"""
+    return [json.decode(ids) for _, ids in store.rows(query, limit)]

@@ -72,7 +72,7 @@ def older_than(store: Store, project: str | None, days: float) -> int:
 def spanning(store: Store, limit: int) -> list[list[Theme]]:
     """Subjects met in several projects, if only once in each: candidates for a personal rule. Each has one quote."""
     refresh(store)
-    subjects = stored.in_several_projects(store)
+    subjects = stored.in_several_projects(store, limit)
     own = stored.tallies(store, 0.0, *stored.among([id for ids in subjects for id in ids]))
     tallies = {tally.theme_id: tally for tally in with_teammates(store, own, 0.0) if not tally.adopted}
     spans = [[tallies[id] for id in ids if id in tallies] for ids in subjects]

@@ -7,22 +7,22 @@ import numpy as np
 from frictionloop.kernel.scoring import Estimate
 from training.examples import Example
 
-# The promise is 0.85 on strangers. Cross-validation runs about 0.03 high, as some cues were written after reading
-# the corpus, and a few owners' figure strays by about 0.04.
-HIGH_PRECISION = 0.92
+# The surest share of friction, without the reply and with it. Each has a cross-validated precision of about 0.92, for a
+# promise of 0.85 on strangers. Precision falls so slowly there that a cut set by it would jump at each training.
+HIGH_RECALL = (0.17, 0.23)
 LIKELY_SHARE = 0.40
 CALM_READ_AS_CURT = 0.04
 CALM_READ_AS_IRRITATED = 0.008  # An upper bound, as only friction gets a level.
 
 
-def choose_cuts(examples: Sequence[Example], estimates: Sequence[Estimate]) -> dict[str, float]:
+def choose_cuts(examples: Sequence[Example], estimates: Sequence[Estimate], reply: bool) -> dict[str, float]:
     friction = np.array([example.kind != "none" for example in examples])
     scores = np.array([estimate.score for estimate in estimates])
     calm = [estimate for estimate, example in zip(estimates, examples, strict=True) if example.level == 0]
     cuts = {
         "friction": _best_f1_cut(friction, scores),
         "medium": 0.5,
-        "high": _lowest_cut(friction, scores, HIGH_PRECISION),
+        "high": np.quantile(scores[friction], 1 - HIGH_RECALL[reply]),
         "likely": np.quantile([estimate.score + estimate.durable for estimate in estimates], 1 - LIKELY_SHARE),
         "curt": np.quantile([estimate.heat for estimate in calm], 1 - CALM_READ_AS_CURT),
         "irritated": np.quantile([e.heat if e.top_level > 1 else 0 for e in calm], 1 - CALM_READ_AS_IRRITATED),
@@ -37,9 +37,3 @@ def _best_f1_cut(truth: np.ndarray, scores: np.ndarray) -> float:
     said = scores >= candidates[:, None]
     f1 = 2 * (said & truth).sum(axis=1) / (said.sum(axis=1) + truth.sum())
     return float(candidates[f1 >= f1.max() - 0.01].mean())
-
-
-def _lowest_cut(truth: np.ndarray, scores: np.ndarray, precision: float) -> float:
-    order = np.argsort(-scores, kind="stable")
-    precise = np.cumsum(truth[order]) >= precision * np.arange(1, len(order) + 1)
-    return float(scores[order][precise].min(initial=1.0))

@@ -13,12 +13,13 @@ from training.examples import Example
 
 # A column's scale sets how freely its weight may grow under one shared penalty. Chosen by cross-validation.
 SIGNAL_SCALE = 0.6
-CUE_SCALE = 4.5
-HASH_SCALE = 2.5
-# Most made-up turns are friction. This column, which is not shipped, keeps that rate out of the other weights.
+CUE_SCALE = 7.0
+HASH_SCALE = 3.2
+# Each kind of made-up turn has a rate of friction of its own. A column, not shipped, keeps it out of the other weights.
 MADE_UP_SCALE = 2.0
+MIN_USES = 3
 
-Column = tuple[str, str | int]  # "signal" or "cue" with a name, "hash" with a slot, or "made up".
+Column = tuple[str, str | int]  # "signal", "cue" or "made up" with a name, or "hash" with a slot.
 
 
 @dataclass(frozen=True)
@@ -33,11 +34,11 @@ def build_design(examples: Sequence[Example], lexicon: Lexicon) -> Design:
     messages = [read_message(lexicon, *example.turn[:-1]) for example in examples]
     replies = [read_reply(lexicon, example.next_assistant) if example.next_assistant else None for example in examples]
     uses = Counter(key for evidence in messages + replies if evidence for key in evidence.hashes)
-    # What occurs once teaches nothing, and leaving it out keeps any one message from being read back.
-    common = {key for key, count in uses.items() if count > 1}
+    # What is rarer teaches nothing, and leaving it out keeps any one message from being read back.
+    common = {key for key, count in uses.items() if count >= MIN_USES}
 
     message_rows = [
-        [*_entries(evidence, common), *([] if example.owner else [(("made up", ""), 1.0)])]
+        [*_entries(evidence, common), *([] if example.source == "real" else [(("made up", example.source), 1.0)])]
         for evidence, example in zip(messages, examples, strict=True)
     ]
     reply_rows = [list(_entries(evidence, common)) if evidence else [] for evidence in replies]

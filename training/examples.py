@@ -1,11 +1,9 @@
-"""Labelled turns: the corpus's real ones, and the made-up ones in made_up/."""
+"""Labelled turns, and the corpus of real ones."""
 
 import json
-import re
+import tomllib
 from dataclasses import dataclass
 from pathlib import Path
-
-_HEADING = re.compile(r"\[(correction|failure|preference|none)( durable)?(?: level (\d))?\]")
 
 
 @dataclass(frozen=True)
@@ -15,7 +13,9 @@ class Example:
     durable: bool
     level: int
     id: str = ""
-    owner: str = ""  # Empty for a made-up turn.
+    source: str = "real"  # Or the kind of made-up turn.
+    owner: str = ""  # For a made-up turn, that of the real turn that it was modelled on, if any.
+    borderline: float | None = None  # How nearly it is friction, where that is not clear-cut.
     prev_assistant: str = ""
     prev_tools: tuple[str, ...] = ()
     after_interrupt: bool = False
@@ -44,27 +44,18 @@ class Example:
 def read_corpus(path: Path) -> list[Example]:
     with path.open(encoding="utf-8") as file:
         rows = [json.loads(line) for line in file]
+    grades = tomllib.loads(Path(__file__).with_name("borderline.toml").read_text(encoding="utf-8"))
+    borderline = {id: grade["target"] for grade in grades.values() for id in grade["turns"].split()}
     return [
         Example(
             **{key: row[key] for key in ("id", "text", "kind", "level", "after_interrupt", "via", "n")},
             **{key: row[key] or "" for key in ("repo", "session", "theme", "rule")},
             durable=bool(row["theme"]),
             owner=row["repo"].partition("/")[0],
+            borderline=borderline.get(row["id"]),
             prev_assistant=row["prev_assistant"],
             prev_tools=tuple(row["prev_tools"]),
             next_assistant=row["next_assistant"],
         )
         for row in rows
     ]
-
-
-def read_made_up() -> list[Example]:
-    examples = []
-    for path in sorted(Path(__file__).with_name("made_up").glob("*.txt")):
-        for line in path.read_text(encoding="utf-8").splitlines():
-            if heading := _HEADING.fullmatch(line):
-                labels = heading[1], bool(heading[2]), int(heading[3] or 0)
-            elif line and not line.startswith("#"):
-                text, _, reply = line.replace("\\n", "\n").partition(" => ")
-                examples.append(Example(text, *labels, next_assistant=reply))
-    return examples

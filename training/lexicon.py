@@ -14,7 +14,6 @@ from training.practices import telling_phrases
 _SECTIONS = {
     "said": cues.SAID,
     "reply": cues.REPLY,
-    "before": cues.BEFORE,
     "pasted": cues.PASTED,
     "capitals": cues.CAPITALS,
 }

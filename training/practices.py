@@ -60,7 +60,7 @@ def _phrases(lists: dict[str, int]) -> dict[str, tuple[int, ...]]:
 
 def _forms(word: str) -> set[str]:
     """With the regular English endings. A form that is no word does no harm."""
-    if not word.isascii() or len(word) < 3 or word in _UNINFLECTED or re.search(r"..(?:ed|ing|ly|[^s]s)$", word):
+    if not word.isascii() or len(word) < 3 or word in _UNINFLECTED or re.search(r"..(?:(?<!e)ed|ing|ly|[^s]s)$", word):
         return {word}
     if re.search(r"[^aeiou]y$", word):
         return {word, f"{word[:-1]}ies", f"{word[:-1]}ied", f"{word}ing"}

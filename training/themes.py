@@ -25,7 +25,7 @@ from training.train import Trained
 
 # Inverse penalties, chosen by cross-validation.
 ABOUT_FREEDOM = 1.0
-RECURS_FREEDOM = 3.0
+RECURS_FREEDOM = 100.0
 
 
 class Judged(NamedTuple):

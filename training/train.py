@@ -10,9 +10,10 @@ from frictionloop.kernel.cues import Lexicon
 from frictionloop.kernel.scoring import Estimate, Judgement, Model
 from training.cuts import choose_cuts
 from training.design import build_design
-from training.examples import Example, read_made_up
+from training.examples import Example
 from training.fit import Cuts, fit, pack
 from training.lexicon import compile_cues
+from training.made_up import read_made_up
 
 FOLDS = 6
 
@@ -38,12 +39,13 @@ class Trained:
 
 def train(real: Sequence[Example]) -> Trained:
     cues = compile_cues()
-    examples = [*real, *read_made_up()]
+    examples = [*real, *read_made_up(real)]
     design = build_design(examples, Lexicon(*cues))
-    everything = np.arange(len(examples))
+    owners = np.array([example.owner for example in examples])
 
     splits = [held_out for _, held_out in GroupKFold(FOLDS).split(real, groups=[turn.owner for turn in real])]
-    fits = [fit(examples, design, ~np.isin(everything, held_out)) for held_out in splits]
+    # The made-up turns that were modelled on an owner's are held out with them.
+    fits = [fit(examples, design, ~np.isin(owners, owners[held_out])) for held_out in splits]
 
     def folds(cuts: Cuts) -> list[Fold]:
         return [
@@ -53,8 +55,11 @@ def train(real: Sequence[Example]) -> Trained:
 
     uncut = folds([])
     turns = [turn for fold in uncut for turn in fold.turns]
-    cuts = [choose_cuts(turns, [each for fold in uncut for each in _estimates(fold, reply)]) for reply in (False, True)]
-    return Trained(pack(fit(examples, design, everything >= 0), cues, cuts), folds(cuts))
+    cuts = [
+        choose_cuts(turns, [each for fold in uncut for each in _estimates(fold, reply)], reply)
+        for reply in (False, True)
+    ]
+    return Trained(pack(fit(examples, design, np.ones(len(examples), bool)), cues, cuts), folds(cuts))
 
 
 def _estimates(fold: Fold, reply: bool) -> list[Estimate]:

@@ -7,15 +7,15 @@ from frictionloop.detect.clarifications import could_be_written_down, question_a
 from frictionloop.detect.findings import ACTION_CHARS, QUOTE_CHARS, REPLY_CHARS, Findings, SeenTurn, described
 from frictionloop.detect.undone import asks_for_undo
 from frictionloop.hosts import OWN_TEXT_MARK
+from frictionloop.kernel.cues import CONTEXT
 from frictionloop.kernel.scoring import judge
 from frictionloop.kernel.typed_text import typed_text
 from frictionloop.kernel.verdicts import split_verdict
 from frictionloop.model import Action, Event, Reply, Result, Turn
 from frictionloop.phrasing import clipped, ending
 
-# The model was trained on this much context.
-_CONTEXT_CHARS = 300
-_CONTEXT_TOOLS = 6
+_SAID_CHARS = 300
+_CONTEXT_TOOLS = 6  # The model was trained on this many.
 _TURN_CHARS = 4000
 
 
@@ -58,8 +58,8 @@ class Exchange(Struct):
     def replied(self, reply: Reply, findings: Findings) -> None:
         self.said = reply.text
         if self.open:
-            self.open.reply = f"{self.open.reply}\n{reply.text[: 2 * _CONTEXT_CHARS]}".strip()
-            if len(self.open.reply) >= _CONTEXT_CHARS:
+            self.open.reply = f"{self.open.reply}\n{reply.text[: 2 * CONTEXT]}".strip()
+            if len(self.open.reply) >= CONTEXT:
                 self.judge_open_turn(findings)
                 self.open = None
 
@@ -85,14 +85,14 @@ class Exchange(Struct):
         answered = self.last_change or (self.actions[-1] if self.actions else None)
         action = self.refused_action if turn.via == "denial" else described(answered) if answered else ""
         tools = [described(each) for each in self.actions]
-        self.open = OpenTurn(turn, self.count, ending(self.said, _CONTEXT_CHARS), tools, action, self.interrupted)
+        self.open = OpenTurn(turn, self.count, ending(self.said, _SAID_CHARS), tools, action, self.interrupted)
         self.count += 1
         self.said, self.actions, self.last_change, self.interrupted = "", [], None, False
         self.request, self.corrected, self.complained = None, False, False
 
     def pause(self, findings: Findings) -> None:
         self.judge_open_turn(findings)
-        self.said = ending(self.said, _CONTEXT_CHARS)
+        self.said = ending(self.said, _SAID_CHARS)
         if self.request and not (self.corrected or asks_for_undo(self.request.quote)):
             self.request = None
         self.actions = [replace(each, command=clipped(each.command, ACTION_CHARS)) for each in self.actions]
@@ -109,7 +109,7 @@ class Exchange(Struct):
             after_interrupt=context.interrupted,
             via=turn.via,
             n=context.number,
-            next_assistant=context.reply[:_CONTEXT_CHARS],
+            next_assistant=context.reply,
         )
         event = findings.event(
             turn.id,
@@ -156,5 +156,5 @@ def _clarification(turn: Turn, question: str, findings: Findings) -> Event:
         source="person",
         confidence="low",
         quote=_quote(turn.text),
-        action=clipped(question, _CONTEXT_CHARS),
+        action=clipped(question, _SAID_CHARS),
     )

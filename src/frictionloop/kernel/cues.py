@@ -12,9 +12,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-CONTEXT = 300  # Characters read of a paste, of the end of the agent's last message and of the start of its reply.
+CONTEXT = 200  # Characters read of a paste, and of the agent's reply. More tells nothing more.
 START, END = b"^", b"$"
-SAID, REPLY, BEFORE, PASTED, CAPITALS = range(5)  # The lexicon's sections, one for each kind of text.
+SAID, REPLY, PASTED, CAPITALS = range(4)  # The lexicon's sections, one for each kind of text.
 CUE_SLOTS = 1 << 15
 
 _WORTH_A_DICT = 100  # Searches, of which one turn takes at most six.
@@ -106,15 +106,18 @@ def read_message(
     if after_interrupt:
         signals.add("interrupted")
     if prev_assistant or prev_tools:
-        signals.update(_what_came_before(prev_assistant[-CONTEXT:], prev_tools, lexicon))
+        signals.update(_what_came_before(prev_assistant, prev_tools))
     elif n == 0 and "said:no" not in cues:  # Whoever opens with "no" is answering something that we were not shown.
         signals.add("first message")
+    if "was asked" in signals and len(said) <= _OPENING:
+        signals.add("short answer")
 
     if "ends asking" not in signals:
         signals.update(_outright(opening, signals))
 
     hashes = _words_and_pairs(said, _WORD_SEED)
-    hashes.update([crc32(word[:4], _STEM_SEED) for word in said if len(word) > 3])
+    # Each stem with the word after next, so that "why ... still" is one feature whatever stands between.
+    hashes.update(map(crc32, said[2:], [crc32(word[:4], _STEM_SEED) for word in said]))
     hashes.update([crc32(word, _OPENING_SEED) for word in said[1:_OPENING]])
     return Evidence(signals, cues, hashes)
 
@@ -123,7 +126,10 @@ def read_reply(lexicon: Lexicon, next_assistant: str) -> Evidence:
     reply = [START, *tokens(next_assistant[:CONTEXT])]
     hashes = _words_and_pairs(reply[:_OPENING], _REPLY_OPENING_SEED)
     hashes.update(map(crc32, reply, [_REPLY_SEED] * len(reply)))
-    return Evidence(lexicon.find(REPLY, reply), set(), hashes, share=0.5)
+    signals = lexicon.find(REPLY, reply)
+    if signals:
+        signals.update(map("opening ".__add__, lexicon.find(REPLY, reply[:_OPENING])))
+    return Evidence(signals, set(), hashes, share=0.5)
 
 
 def _words_and_pairs(stream: list[bytes], seed: int) -> set[int]:
@@ -150,8 +156,8 @@ def _outright(opening: set[str], signals: set[str]) -> tuple[str, ...]:
     return ("outright",) if "said:outright" in opening else ()
 
 
-def _what_came_before(prev_assistant: str, prev_tools: "Sequence[str]", lexicon: Lexicon) -> set[str]:
-    signals = lexicon.find(BEFORE, tokens(prev_assistant))
+def _what_came_before(prev_assistant: str, prev_tools: "Sequence[str]") -> set[str]:
+    signals = set()
     if prev_assistant.rstrip().endswith(("?", "？")):
         signals.add("was asked")
     if prev_tools:

@@ -169,7 +169,10 @@ def judge(
     `n` is the turn's place in its conversation, from 0. `usual` names signals that are this person's normal manner:
     they are reported but count for nothing.
     """
-    if text[:LIMIT].lstrip("\ufeff").lstrip().lower().startswith(REMEMBER):
+    start = text[:LIMIT].lstrip("\ufeff").lstrip()
+    if not start and len(text) <= LIMIT:
+        return Judgement(False, "none", "low", 0.0, 0.0, 0, False)
+    if start.lower().startswith(REMEMBER):
         return Judgement(True, "preference", "high", 1.0, 1.0, 0, True)
     if not _shipped:
         with open(WEIGHTS, "rb", buffering=0) as file:

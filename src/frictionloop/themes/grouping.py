@@ -18,7 +18,7 @@ from frictionloop.themes.subject import disputed, opposed
 
 # Chosen by cross-validation.
 _SHOWN_FROM = 0.08  # a weaker group is noise
-_PRACTICE_ODDS = 3.0  # a practice names its subject, and so goes before a word that its messages happen to share
+_PRACTICE_ODDS = 5.0  # a practice names its subject, and so goes before a word that its messages happen to share
 _EVERYDAY = 0.5  # a term that is used more widely connects nothing by itself
 _LIKENESS_WEIGHT = 2.0
 _MANY_TERMS = 4  # sharing more is a sign of the same paste
@@ -138,9 +138,11 @@ class Grouping:
             math.log(about_one * about_other),
             math.sqrt(self._likeness(one, other)),
             math.log1p(min(len(one.terms & other.terms - {subject}), _MANY_TERMS)),
+            math.log(len(one.terms) + len(other.terms) + 2),
             math.log(len({message.event.session for message in near})),
             practice,
             math.log(len(mentions)) if practice else 0.0,
+            0.0 if practice else math.log(len(mentions)),
             self._known.usual.get(subject, 0.0),
             (subject in one.names) + (subject in other.names),
             # These two tell a place where work went on from a rule about it.

@@ -84,7 +84,7 @@ def _usual_wording(subject: set[str], sentences: list[str]) -> str:
     for name in sorted(name for name in subject if name[0] == "#"):
         rule = usual_rule(name[1:])
         naming = [sentence for sentence in sentences if name in _subjects(sentence)]
-        orders = filter(None, map(as_rule, naming))
-        if rule and naming and not any(opposed(stance(order), stance(rule)) for order in orders):
+        sides = (stance(as_rule(sentence) or sentence) for sentence in naming)
+        if rule and naming and not any(opposed(side, stance(rule)) for side in sides):
             return rule
     return ""

@@ -10,7 +10,7 @@ from training.examples import Example
 # The surest share of friction, without the reply and with it. Each has a cross-validated precision of about 0.92, for a
 # promise of 0.85 on strangers. Precision falls so slowly there that a cut set by it would jump at each training.
 HIGH_RECALL = (0.17, 0.23)
-LIKELY_SHARE = 0.40
+LIKELY_SHARE = 0.37  # Keeps a model's pack under a 25th of the text.
 CALM_READ_AS_CURT = 0.04
 CALM_READ_AS_IRRITATED = 0.008  # An upper bound, as only friction gets a level.
 
@@ -32,8 +32,8 @@ def choose_cuts(examples: Sequence[Example], estimates: Sequence[Estimate], repl
 
 
 def _best_f1_cut(truth: np.ndarray, scores: np.ndarray) -> float:
-    """The middle of the range where F1 is near its best: the peak itself is mostly noise."""
+    """For true probabilities that is half the best F1, which is steadier than the place of the peak."""
     candidates = np.arange(0.1, 0.7, 0.01)
     said = scores >= candidates[:, None]
     f1 = 2 * (said & truth).sum(axis=1) / (said.sum(axis=1) + truth.sum())
-    return float(candidates[f1 >= f1.max() - 0.01].mean())
+    return float(f1.max() / 2)

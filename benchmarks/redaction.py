@@ -23,7 +23,7 @@ ALPHABETS = {
 SHAPES = [
     "export RESEND=re_{b8}_{b24}",
     "NEON_CONN=npg_{b12} pnpm migrate",
-    "DD_APP={h40} ./report",
+    "ROLLBAR_POST={h32} ./report",
     "TWILIO_SIGN={h32} node sms.js",
     "export MAPBOX=pk.{u60}.{u22}",
     "HEROKU_LOGIN={h8}-{h4}-{h4}-{h4}-{h12} make ship",
@@ -42,7 +42,7 @@ SHAPES = [
     "ngrok config add-auth {b27}_{b21}",
     "wg set wg0 preshared {s43}=",
     "netlify deploy --auth nfp_{b36}",
-    "sonar-scanner -Dsonar.login=squ_{h40}",
+    "mvn deploy -Drepo.pin={b18}",
     "vercel -t {b24} deploy",
     "cloudflared tunnel run --cred {u40}",
     "k3s agent --join {l6}.{l16}",

@@ -104,6 +104,7 @@ DRAWN = "Kq7vXz2Lw9RbT4nYc8Jd"
         '{"handshake": "«x7#Kp!2vQ@9zW4m»"}',
         f"MAGIC=«{'9f8e7d6c' * 4}» DB_PASSWORD=«abc» ./go",
         "ACME_LOGIN=«3f2b8c1e-5a47-4d09-9b6e-0c1d2e3f4a5b»",
+        f"ACME_APP=«{'9f8e7d6c' * 5}» scan -Dlogin=«acm_{'3f2b8c1e' * 5}»",
         "sesame: «k7vxz2lw9qbt4nyc8jd3fh5»",
     ],
 )
@@ -120,6 +121,7 @@ def test_a_random_value_is_masked_whatever_it_is_called(text):
         f"the call toolu_01{DRAWN} failed",
         f"gh api graphql -f threadId={DRAWN} -f x=PRRT_kwDO{DRAWN}",
         f"BASE={'3f2b8c1e5a' * 4} git diff --stat {'3f2b8c1e' * 5} {'3f2b8c1e' * 4}",
+        f"MERGE_BASE={'3f2b8c1e5a' * 4} GIT_SHA={'3f2b8c1e' * 5} make",
         f"pull app@sha256:{'9f8e7d6c' * 8}",
         "claude --resume 3f2b8c1e-5a47-4d09-9b6e-0c1d2e3f4a5b",
         f"/Users/dev/My Drive/{DRAWN}/shop",

@@ -11,6 +11,7 @@ _PUBLIC_NAMES = (
     *("id", "ids", "sha", "sha1", "sha256", "sha512", "hash", "digest", "checksum", "integrity", "etag", "cursor"),
     *("commit", "rev", "revision", "ref", "head", "branch", "tag", "version", "md5", "resume", "thread", "name"),
     *("path", "file", "dir", "url", "job", "task", "checkpoint", "after", "before", "grep", "container", "image"),
+    "merge_base",
 )
 # How digests begin, and the ids of agents' records and of well-known services.
 _PUBLIC_STARTS = (
@@ -18,6 +19,7 @@ _PUBLIC_STARTS = (
     *("cus_", "price_", "prod_", "sub_", "evt_", "user_", "org_", "team_", "prj_", "dpl_", "run_", "--"),
 )
 _SHORTEST, _BARE, _LONGEST = 12, 20, 2000
+_COMMIT = 40
 _SIGNS = "!@#$%^*"
 _JOINERS = "-_.+/~"
 _SPACED = str.maketrans(_SIGNS + _JOINERS, " " * len(_SIGNS + _JOINERS))
@@ -64,9 +66,10 @@ def _is_secret(value: str, before: str) -> bool:
     if name.lower().endswith(_PUBLIC_NAMES):
         return False
     if not (digits := value.rpartition("_")[2]).strip(_HEXADECIMAL) and len(digits) >= 24:
-        # It takes a name to tell such a key from a digest, and a setting's to tell it from a UUID. 40 make a commit.
+        # It takes a name to tell such a key from a digest, and a setting's to tell it from a UUID or a commit.
         is_setting = (name.isupper() and "_" in name) or name.lower().startswith("x-")
-        return len(digits) != 40 and "/" not in value and (is_setting if "-" in digits else bool(name))
+        could_be_public = "-" in digits or len(value) == _COMMIT
+        return "/" not in value and (is_setting if could_be_public else bool(name))
     if "." in value[-6:] and value.rpartition(".")[2].islower():  # a file or a host
         return False
     parts = [part for part in value.translate(_SPACED).split() if part.strip(_HEXADECIMAL) or len(part) < 7]

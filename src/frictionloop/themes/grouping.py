@@ -17,7 +17,7 @@ from frictionloop.themes.messages import Message
 from frictionloop.themes.subject import disputed, opposed
 
 # Chosen by cross-validation.
-_SHOWN_FROM = 0.08  # a weaker group is noise
+_SHOWN_FROM = 0.12  # a weaker group is noise
 _PRACTICE_ODDS = 5.0  # a practice names its subject, and so goes before a word that its messages happen to share
 _EVERYDAY = 0.5  # a term that is used more widely connects nothing by itself
 _LIKENESS_WEIGHT = 2.0

@@ -10,7 +10,7 @@ from frictionloop.kernel.scoring import REMEMBER
 from frictionloop.kernel.typed_text import typed_text
 from frictionloop.model import Event
 from frictionloop.phrasing import clipped
-from frictionloop.themes.imperatives import as_fact, as_rule, finished, is_standing, points
+from frictionloop.themes.imperatives import as_fact, as_rule, finished, is_question, is_standing, points
 from frictionloop.themes.practices import practices_in, usual_rule
 from frictionloop.themes.subject import opposed, stance, terms
 
@@ -84,7 +84,7 @@ def _usual_wording(subject: set[str], sentences: list[str]) -> str:
     for name in sorted(name for name in subject if name[0] == "#"):
         rule = usual_rule(name[1:])
         naming = [sentence for sentence in sentences if name in _subjects(sentence)]
-        sides = (stance(as_rule(sentence) or sentence) for sentence in naming)
-        if rule and naming and not any(opposed(side, stance(rule)) for side in sides):
+        said = (as_rule(sentence) or ("" if is_question(sentence) else sentence) for sentence in naming)
+        if rule and naming and not any(opposed(stance(each), stance(rule)) for each in said):
             return rule
     return ""

@@ -43,16 +43,18 @@ def former_paths(folder: str) -> list[str]:
 
 
 def identity(project: str) -> str:
-    """What a move leaves as it was, and no other project has: the moment at which one of its files was written."""
+    """What a move leaves as it was, and no copy has: the folder's inode, and when that of one of its files changed.
+
+    A deleted folder's inode is soon reused, so it is not enough. Nor is a file's modification time, which copies keep.
+    """
     try:
         if os.path.isfile(made_by_git := os.path.join(project, ".git", "description")):
-            written = os.stat(made_by_git).st_mtime_ns
-            if written % 1_000_000_000:  # whole seconds, as an archive leaves them, could be anyone's
-                return str(written)
-        with os.scandir(project) as entries:
-            some = [entry for _, entry in zip(range(_ENTRIES_LOOKED_AT), entries, strict=False) if entry.is_file()]
-        # A deleted folder's inode is soon reused, so it is not enough.
-        return f"{min(entry.stat().st_mtime_ns for entry in some)} {os.stat(project).st_ino}"
+            changed = os.stat(made_by_git).st_ctime_ns
+        else:
+            with os.scandir(project) as entries:
+                some = [each for _, each in zip(range(_ENTRIES_LOOKED_AT), entries, strict=False) if each.is_file()]
+            changed = min(each.stat().st_ctime_ns for each in some)
+        return f"{changed} {os.stat(project).st_ino}"
     except (OSError, ValueError):
         return ""
 

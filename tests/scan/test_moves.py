@@ -1,6 +1,8 @@
 """A project that is moved or renamed."""
 
+import os
 import shutil
+import time
 
 import pytest
 
@@ -55,3 +57,49 @@ def test_a_copy_and_a_namesake_get_nothing(fl, home):
     shutil.rmtree(shop)
     fl("scan", cwd=init_repository(home / "work" / "shop"))
     assert projects(fl) == [str(shop)]
+
+
+@pytest.mark.parametrize("with_git", [True, False])
+def test_two_copies_of_a_template_are_two_projects(fl, home, with_git):
+    template = init_repository(home / "template")
+    if not with_git:
+        shutil.rmtree(template / ".git")
+    first = shutil.copytree(template, home / "first")  # with the files' times, as `cp -a` does
+    correct(first, "okapi")
+    fl("scan")
+    fl("disable", cwd=first)
+    shutil.rmtree(first / ".git", ignore_errors=True)
+    (first / "README.md").unlink()
+    # As when the second is given the inode that the first has freed.
+    second = shutil.copytree(template, first.rename(home / "second"), dirs_exist_ok=True)
+    assert "off" not in fl("status", cwd=second).stdout.split()
+    assert projects(fl) == [str(first)]
+
+
+@pytest.mark.parametrize("copy_file", [shutil.copy2, os.link])
+def test_a_backup_does_not_take_the_history_of_a_project_that_is_away(fl, home, copy_file):
+    shop = init_repository(home / "disk" / "shop")
+    backup = shutil.copytree(shop, home / "backup", copy_function=copy_file)
+    correct(shop, "okapi")
+    fl("scan")
+    (home / "disk").rename(home / "unplugged")
+    fl("scan", cwd=backup)
+    assert projects(fl) == [str(shop)]
+
+
+@pytest.mark.parametrize("leaves_a_link", [False, True])
+def test_a_disabled_folder_without_git_stays_disabled_in_the_first_scan_after_a_move(fl, home, leaves_a_link):
+    notes = init_repository(home / "notes")
+    shutil.rmtree(notes / ".git")
+    correct(notes, "tapir")
+    fl("scan")
+    fl("disable", cwd=notes)
+    moved = notes.rename(home / "diary")
+    if leaves_a_link:
+        notes.symlink_to(moved)
+    Transcript(moved, start=time.time() + 0.01).person("add it").agent("Done.").person("remember: always use okapi")
+    fl("scan")
+    assert b"okapi" not in everything_stored(home)
+    assert projects(fl) == [str(moved)]
+    fl("enable", cwd=moved)
+    assert "off" not in fl("status", cwd=moved).stdout.split()

@@ -94,9 +94,10 @@ def follow_folders(store: Store) -> None:
     """Keep up with a folder that has become part of a project, and with a project that has been moved."""
     for folder in store.column("SELECT DISTINCT project FROM folders"):
         if os.path.isabs(folder) and os.path.isdir(folder):
-            if (place := locate(folder)).project != folder:
+            place = locate(folder)
+            moves.recognise(store, place.project)  # first, since the folder may be a link left by a move
+            if place.project != folder:
                 _join(store, folder, place)
-            moves.recognise(store, place.project)
     with suppress(FileNotFoundError):  # the working folder has been deleted
         moves.recognise(store, locate(".").project)
 

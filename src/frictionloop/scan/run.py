@@ -11,7 +11,7 @@ from frictionloop.model import Conversation
 from frictionloop.phrasing import storable
 from frictionloop.scan.places import Atlas, follow_folders, join_strays
 from frictionloop.scan.plan import Task, make_plan
-from frictionloop.store import Store, exclusions, history
+from frictionloop.store import Store, exclusions, history, moves
 
 Progress = Callable[[int, int], None]  # bytes done, bytes in all
 
@@ -69,7 +69,11 @@ def _read(store: Store, tasks: list[Task], report: ScanReport, progress: Progres
         for outcomes in read_all(tasks, context):
             with store.transaction():
                 batches = (batch for _, batch in outcomes if not isinstance(batch, str))
-                sessions = {str(row[1]) for batch in batches for row in batch.conversations.rows}
+                conversations = [row for batch in batches for row in batch.conversations.rows]
+                if context.exclusions.spans:  # a project that was opted out may be here under a new path
+                    for project in {str(row[2]) for row in conversations}:
+                        moves.bring_opt_outs(store, project)
+                sessions = {str(row[1]) for row in conversations}
                 if exclusions.load(store).differ(context.exclusions, sessions):  # opted out or forgotten meanwhile
                     unfinished += [replace(task, progress=history.progress(store, task.path)) for task, _ in outcomes]
                     continue

@@ -90,7 +90,8 @@ def leave_out_visit(store: Store, visit: Span) -> None:
 
 def pass_on(store: Store, former: str, project: str) -> None:
     """To a project's new path. They stay on the former too, which transcripts still name."""
-    copy = "INSERT INTO exclusions SELECT ?, session, since, until, reason FROM exclusions WHERE project = ?"
+    copy = """INSERT INTO exclusions SELECT ?, session, since, until, reason FROM exclusions WHERE project = ?
+              EXCEPT SELECT * FROM exclusions"""
     store.write(copy, project, former)
     publish(store)
 

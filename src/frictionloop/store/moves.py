@@ -9,18 +9,23 @@ from frictionloop.store.database import Store
 
 def recognise(store: Store, project: str) -> None:
     """Note how to know a project's folder again. If we know it from a path that is gone, its history follows it."""
-    now = identity(project) if os.path.isabs(project) else ""
-    if not now or now == store.value("SELECT identity FROM identities WHERE project = ?", project):
+    if not (now := _new_identity(store, project)):
         return
     with store.transaction():
-        for former in store.column("SELECT project FROM identities WHERE identity = ?", now):
-            if not os.path.lexists(former):
-                exclusions.pass_on(store, former, project)
-                store.write("UPDATE rules SET unmerged_in = ? WHERE unmerged_in = ?", project, former)
-                # Transcripts go on naming the old path. So do the outline's, which is why `checkout` stays.
-                store.write("INSERT OR IGNORE INTO folders VALUES (?1, ?1, ?1, '')", former)
-                join(store, former, project)
+        for former in _paths_left(store, project, now):
+            exclusions.pass_on(store, former, project)
+            store.write("UPDATE rules SET unmerged_in = ? WHERE unmerged_in = ?", project, former)
+            # Transcripts go on naming the old path. So do the outline's, which is why `checkout` stays.
+            store.write("INSERT OR IGNORE INTO folders VALUES (?1, ?1, ?1, '')", former)
+            join(store, former, project)
         store.write("INSERT OR REPLACE INTO identities VALUES (?, ?)", project, now)
+
+
+def bring_opt_outs(store: Store, project: str) -> None:
+    """Ahead of the history, which cannot follow while a scan is still adding to it."""
+    if now := _new_identity(store, project):
+        for former in _paths_left(store, project, now):
+            exclusions.pass_on(store, former, project)
 
 
 def join(store: Store, part: str, project: str) -> None:
@@ -30,3 +35,14 @@ def join(store: Store, part: str, project: str) -> None:
         for table in set(store.tables_with("project")) - {"exclusions"}:
             store.write(f"UPDATE OR REPLACE {table} SET project = ? WHERE project = ?", project, part)
         events.mark_stale(store, [project])
+
+
+def _new_identity(store: Store, project: str) -> str:
+    now = identity(project) if os.path.isabs(project) else ""
+    return now if now and now != store.value("SELECT identity FROM identities WHERE project = ?", project) else ""
+
+
+def _paths_left(store: Store, project: str, now: str) -> list[str]:
+    """Where the project was. Nothing is there now, or only a link to it."""
+    known = store.column("SELECT project FROM identities WHERE identity = ?", now)
+    return [each for each in known if not os.path.lexists(each) or os.path.realpath(each) == project]

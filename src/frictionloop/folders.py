@@ -21,9 +21,12 @@ def project_around(folder: str) -> tuple[str, str] | None:
 
 
 def paths_around(folder: str) -> set[str]:
-    """The present and former paths of a folder and of those that hold it."""
+    """The present and former paths of a folder and of those that hold it, also as the store would redact them."""
+    from frictionloop.kernel.redaction import redactions  # a guard needs this module, and not that one
+
     outward = _outward(folder)
-    return set(outward).union(*map(former_paths, outward))
+    paths = set(outward).union(*map(former_paths, outward))
+    return paths.union(redactions(list(paths)).values())
 
 
 def places_around(path: str) -> set[str]:

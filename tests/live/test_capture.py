@@ -92,3 +92,25 @@ def test_a_folder_stays_disabled_when_its_parent_becomes_the_project(fl, home):
     assert is_captured(fl, home, inner.parent, "tapir")
     fl("enable", cwd=inner)
     assert is_captured(fl, home, inner, "lemur")
+
+
+# Google Drive keeps a shared folder under such a name, and the store redacts it.
+LIKE_A_KEY = "1aB3xK9mQ2pL7vN4rT8wZ5cY6dF0gH1jS"
+
+
+def test_it_holds_where_the_path_looks_like_a_secret(fl, home):
+    app = init_repository(home / LIKE_A_KEY / "app")
+    fl("disable", cwd=app)
+    assert not is_captured(fl, home, app, "okapi")
+    fl("plant", "--session-id", "a", "--source", "okapi", "--command", "x", "--phase", "fire", cwd=app)
+    assert b"okapi" not in everything_stored(home)
+    fl("enable", cwd=app)
+    assert is_captured(fl, home, app, "lemur")
+
+
+def test_what_is_forgotten_there_is_not_read_again(fl, home):
+    app = init_repository(home / LIKE_A_KEY / "app")
+    Transcript(app).person("add it").agent("Done.").person("remember: always use okapi")
+    fl("forget", "--project", app, "--yes")
+    fl("scan")
+    assert b"okapi" not in everything_stored(home)

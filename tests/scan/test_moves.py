@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from frictionloop.store import moves
 from tests.support import Transcript, everything_stored, init_repository
 
 
@@ -103,3 +104,11 @@ def test_a_disabled_folder_without_git_stays_disabled_in_the_first_scan_after_a_
     assert projects(fl) == [str(moved)]
     fl("enable", cwd=moved)
     assert "off" not in fl("status", cwd=moved).stdout.split()
+
+
+def test_a_path_that_the_store_redacts_is_not_taken_for_a_move_each_time(home, store):
+    app = init_repository(home / "1aB3xK9mQ2pL7vN4rT8wZ5cY6dF0gH1jS" / "app")
+    moves.recognise(store, str(app))
+    changes = store.value("SELECT total_changes()")
+    moves.recognise(store, str(app))
+    assert store.value("SELECT total_changes()") == changes

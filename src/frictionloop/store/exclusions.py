@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from frictionloop.folders import paths_around
 from frictionloop.kernel import hook_files
+from frictionloop.kernel.redaction import redact
 from frictionloop.model import host_session
 from frictionloop.store.database import Store
 
@@ -35,7 +36,7 @@ class Exclusions(Struct):
         if not (spans := [span for span in self.spans if span.session in sessions]):
             return []
         outer = paths_around(project)
-        own = {"", project} | (paths_around(folder) - outer)
+        own = {"", project, redact(project)} | (paths_around(folder) - outer)
         return [s for s in spans if s.project in own or (s.follows_folder and (s.session or s.project in outer))]
 
     def covers(self, project: str, session: str, time: float) -> bool:

@@ -3,6 +3,7 @@
 import os
 
 from frictionloop.folders import identity
+from frictionloop.kernel.redaction import redact
 from frictionloop.store import events, exclusions
 from frictionloop.store.database import Store
 
@@ -39,7 +40,8 @@ def join(store: Store, part: str, project: str) -> None:
 
 def _new_identity(store: Store, project: str) -> str:
     now = identity(project) if os.path.isabs(project) else ""
-    return now if now and now != store.value("SELECT identity FROM identities WHERE project = ?", project) else ""
+    known = now and store.value("SELECT identity FROM identities WHERE project = ?", redact(project))
+    return "" if now == known else now
 
 
 def _paths_left(store: Store, project: str, now: str) -> list[str]:

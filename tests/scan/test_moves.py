@@ -1,5 +1,6 @@
 """A project that is moved or renamed."""
 
+import json
 import os
 import shutil
 import time
@@ -112,3 +113,17 @@ def test_a_path_that_the_store_redacts_is_not_taken_for_a_move_each_time(home, s
     changes = store.value("SELECT total_changes()")
     moves.recognise(store, str(app))
     assert store.value("SELECT total_changes()") == changes
+
+
+@pytest.mark.parametrize("stored_redacted", [False, True])
+def test_a_folder_whose_name_looks_like_a_key_is_a_project_like_any_other(fl, home, stored_redacted):
+    app = home / "1aB3xK9mQ2pL7vN4rT8wZ5cY6dF0gH1jS" / "app"
+    for folder in (app, app, home / "other"):
+        Transcript(folder).person("add it").agent("Done.").person("no, use uv, not pip")
+    if stored_redacted:  # as it is while the folder does not exist
+        fl("scan")
+        assert str(app) not in projects(fl)
+    init_repository(app)
+    fl("scan")
+    assert [event["project"] for event in json.loads(fl("recent", "--json", cwd=app).stdout)] == [str(app)] * 2
+    assert len(json.loads(fl("review", "--json", "--no-model", cwd=app).stdout)) == 1

@@ -40,11 +40,14 @@ def join(store: Store, part: str, project: str) -> None:
 
 def _new_identity(store: Store, project: str) -> str:
     now = identity(project) if os.path.isabs(project) else ""
-    known = now and store.value("SELECT identity FROM identities WHERE project = ?", redact(project))
+    known = now and store.value("SELECT identity FROM identities WHERE project = ?", project)
     return "" if now == known else now
 
 
 def _paths_left(store: Store, project: str, now: str) -> list[str]:
     """Where the project was. Nothing is there now, or only a link to it."""
     known = store.column("SELECT project FROM identities WHERE identity = ?", now)
-    return [each for each in known if not os.path.lexists(each) or os.path.realpath(each) == project]
+    # A store of version 0.1.0 holds a path that looks like a key only in its redacted form.
+    known += store.column("SELECT DISTINCT project FROM folders WHERE project = ?", redact(project))
+    others = set(known) - {project}
+    return sorted(each for each in others if not os.path.lexists(each) or os.path.realpath(each) == project)

@@ -22,7 +22,32 @@ _EVENTS_A_CONVERSATION = 10
 _DAYS = 730
 _RULES = 10  # in each project, half of them with a check
 _OPENINGS = ("no, don't use", "you forgot the", "please stop changing", "that broke the", "always check the")
-_COMMANDS = ("git status", "make test", "git push origin work", "pytest -q tests", "gh pr view 12", "ls src")
+# With their weights. Agents seldom type a line twice, so most of these take words of their own.
+_COMMANDS = {
+    "git status": 4,
+    "make test": 4,
+    "git push": 1,
+    "git push -u origin fix/{0}-{1}": 2,
+    "git push origin {0} 2>&1 | tail -{n}": 1,
+    "git add src/{0}.py && git commit -m \"$(cat <<'EOF'\nFix {1}\n\n{2} was off.\nEOF\n)\" && git push": 1,
+    "git push -u origin {0} && gh pr create --title 'Fix {1}' --body-file /tmp/{2}.md": 0.5,
+    "git stash push -m {0} && git pull --ff-only && git stash pop": 0.3,
+    "git push --force-with-lease origin {0}": 0.15,
+    "git push -f origin {0}": 0.05,
+    "git add src/{0}.py tests/test_{1}.py && git commit -m 'Handle {2} in {0}'": 6,
+    "git diff main -- src/{0}/{1}.py | head -{n}": 7,
+    "git log --oneline -{n} -- src/{0}": 4,
+    "gh pr view {n} --json title,body,{0}": 4,
+    "cd packages/{0} && npm run build 2>&1 | tail -{n}": 9,
+    "uv run pytest -q tests/{0}/test_{1}.py -k {2}": 12,
+    'grep -rn "{0}_{1}" src/{2} --include="*.py" | head -{n}': 16,
+    "sed -n '1,{n}p' src/{0}/{1}.py": 8,
+    "ls -la src/{0} docs/{1}": 9,
+    "find . -name '{0}*.ts' -not -path '*/node_modules/*' | xargs wc -l": 4,
+    "rm -f /tmp/{0}.log; curl -s localhost:8000/api/{1}/{n} | jq '.{2}'": 3,
+    "python3 - <<'EOF'\nimport json\n\nwith open('data/{0}.json') as file:\n    rows = json.load(file)['{1}']\n"
+    "for row in rows[:{n}]:\n    print(row['id'], row.get('{2}', 'nothing'), len(row['history']))\nEOF": 4,
+}
 
 
 def build(home: Path, count: int = 100_000) -> list[Path]:
@@ -38,7 +63,7 @@ def build(home: Path, count: int = 100_000) -> list[Path]:
         session, start = stable_id("session", str(number)), now - _DAYS * DAY * (1 - number / conversations)
         rows["conversations"].append((host, session, project, project, f"model-{number % 4}", start, start + 1800))
         for step in range(3 * _EVENTS_A_CONVERSATION):
-            id, at, quote, command = stable_id(session, str(step)), start + 60 * step, "", chance.choice(_COMMANDS)
+            id, at, quote, command = stable_id(session, str(step)), start + 60 * step, "", _command(chance, words)
             if step % 3 == 0:
                 where = {"id": id, "turn_id": id, "session": session, "project": project, "host": host, "time": at}
                 event = _event(where, chance, subjects, words)
@@ -59,6 +84,11 @@ def build(home: Path, count: int = 100_000) -> list[Path]:
     return projects
 
 
+def _command(chance: random.Random, words: list[str]) -> str:
+    (line,) = chance.choices(list(_COMMANDS), list(_COMMANDS.values()))
+    return line.format(*chance.choices(words, k=3), n=chance.randrange(5, 200))
+
+
 def _event(where: dict, chance: random.Random, subjects: list[str], words: list[str]) -> Event:
     if chance.random() < 0.25:
         signature = f"gh pr diff --{words[int(200 * chance.random() ** 2)]}"
@@ -71,7 +101,7 @@ def _event(where: dict, chance: random.Random, subjects: list[str], words: list[
         source="person",
         confidence=chance.choice(("high", "medium", "low")),
         quote=f"{chance.choice(_OPENINGS)} {subject}, it is in {' '.join(chance.sample(words, 2))} and that matters",
-        action=f"Bash: {chance.choice(_COMMANDS)}",
+        action=f"Bash: {_command(chance, words)}",
         reply="You are right, and I will put that back as it was before going on.",
         score=0.8,
         durable=chance.random(),

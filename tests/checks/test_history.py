@@ -5,6 +5,8 @@ import pytest
 from frictionloop.checks.history import ANY, History
 from frictionloop.checks.opportunities import Observer
 from frictionloop.checks.replay import replay
+from frictionloop.checks.sieve import sift
+from frictionloop.kernel.command_patterns import pattern
 from frictionloop.model import Check, Rule
 from frictionloop.scan import scan
 from frictionloop.store import events
@@ -33,6 +35,26 @@ def test_the_steps_left_out_are_those_that_a_check_passes_over(repo, store, chec
     history = History(store, str(repo))
     whole = replay(history, check, history.steps(ANY, ANY))
     assert whole.firings and replay(history, check) == whole
+
+
+@pytest.mark.parametrize("ban", ["git push -f", "git push origin main", "rm -rf dist/", "npm install -g"])
+def test_a_ban_is_found_however_it_is_spelt(repo, store, ban):
+    talk = Transcript(repo).person("go")
+    for command in (
+        *("git push -uf origin main", "git push origin +main", "git pus'h' --for\"ce\"", "git push -\\\nf", "git push"),
+        *("F=f; git push -$F", "B=ma; git push origin ${B}in", "bash -c $'git push\\t-f'", "git push origin a:m'a'in"),
+        *("rm -R --force ./dist", "rm -fr 'di'st/", "rm -r dist", "npm i --global a", "npm add -Dg b", "npm i"),
+    ):
+        talk.shell(command)
+    scan(store)
+    history, check = History(store, str(repo)), Check(kind="command", commands=[ban])
+    whole = replay(history, check, history.steps(ANY, ANY))
+    assert len(whole.firings) >= 2 and replay(history, check) == whole
+
+
+def test_lines_without_the_flag_are_not_parsed():
+    lines = {"git push", "git push origin fix-perf", "git pull --ff-only", "git push --force-with-lease", "git push -f"}
+    assert sift([pattern("git push -f")], lines) == {"git push -f"}
 
 
 def test_unrelated_steps_are_not_loaded(repo, store):

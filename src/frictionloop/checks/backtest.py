@@ -43,8 +43,11 @@ class Backtest(Struct, kw_only=True):
 
 
 def backtest(store: Store, project: str | None, check: Check, text: str = "", document: str = "") -> Backtest:
+    return backtest_in(History(store, project), check, text, document)
+
+
+def backtest_in(history: History, check: Check, text: str, document: str) -> Backtest:
     """`text` is the rule's wording, by which a later correction is known to be about it."""
-    history = History(store, project)
     known = len(history.conversations)
     if not known:
         return Backtest(tested=False, summary="cannot be tested: no history has been read here (`fl scan` reads it)")

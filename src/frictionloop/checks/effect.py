@@ -46,20 +46,27 @@ class Effect(Struct, kw_only=True):
     team: TeamEffect | None = None  # with teammates' counts, once any have been pulled
 
 
-def effect(store: Store, rule: Rule) -> Effect:
-    return effects(store, [rule])[0]
+def effect(store: Store, rule: Rule, history: History | None = None) -> Effect:
+    """`history` is the project's, if the caller has begun to search it."""
+    return _effects_in(history or History(store, rule.project or None), [rule])[0]
 
 
 def effects(store: Store, rules: Sequence[Rule]) -> list[Effect]:
     measured: dict[int, Effect] = {}
     for project in {rule.project for rule in rules}:
         own = [rule for rule in rules if rule.project == project]
-        measuring = list(map(_measuring_check, own))
-        observer = Observer(History(store, project or None), measuring)
-        stale = _stale_references(project, own)
-        for rule, check in zip(own, measuring, strict=True):
-            measured[id(rule)] = _measure(store, observer, rule, check, stale.get(rule.id, ""))
+        measured.update(zip(map(id, own), _effects_in(History(store, project or None), own), strict=True))
     return [measured[id(rule)] for rule in rules]
+
+
+def _effects_in(history: History, rules: list[Rule]) -> list[Effect]:
+    measuring = list(map(_measuring_check, rules))
+    observer = Observer(history, measuring)
+    stale = _stale_references(history.project or "", rules)
+    return [
+        _measure(history.store, observer, rule, check, stale.get(rule.id, ""))
+        for rule, check in zip(rules, measuring, strict=True)
+    ]
 
 
 def outcome_of(rule: Rule, own: Effect) -> team.Outcome:

@@ -89,12 +89,15 @@ class History:
         wanted = f"CASE kind WHEN 'shell' THEN {of_command} WHEN 'other' THEN 0 ELSE {of_path} END ORDER BY time, rowid"
         return [Step(*row) for row in self._rows(_STEP_COLUMNS, "actions", wanted, *values, *more)]
 
-    def commands(self, triggers: "Sequence[Trigger]", is_wanted: Callable[[str], bool]) -> list[Step]:
-        """Oldest first: the commands that a trigger holds for and that pass the test. A repeat is tested once."""
+    def commands(
+        self, triggers: "Sequence[Trigger]", sift: Callable[[set[str]], set[str]], is_wanted: Callable[[str], bool]
+    ) -> list[Step]:
+        """Oldest first: the commands that a trigger holds for and that pass the sieve and the test, once each."""
         rows: list[int] = []
         for trigger in triggers:
             runs = self.search_for(trigger)()
-            passed = {each for each in set(runs.commands) if concerned([(0, trigger)], f"{each} ") and is_wanted(each)}
+            likely = sift(set(runs.commands))
+            passed = {each for each in likely if concerned([(0, trigger)], f"{each} ") and is_wanted(each)}
             rows += compress(runs.rows, map(passed.__contains__, runs.commands))
         wanted = f"{_AMONG} ORDER BY time, rowid"
         return [Step(*row) for row in self._rows(_STEP_COLUMNS, "actions", wanted, _listed(rows), narrow=True)]
@@ -228,7 +231,13 @@ def _may_hold(triggers: "Sequence[Trigger]", text: str) -> tuple[str, list[str]]
 
 
 def _in_order(word: str) -> str:
-    return "*" + "".join(f"{letter}*" for letter in word if letter not in "*?[")
+    """A GLOB pattern for the word, however it is quoted: after a letter comes the next, or else a quote."""
+    pairs = (word[at : at + 2] for at in range(0, len(word), 2))
+    pieces = (
+        rf"""{pair[0]}[{pair[1]}"'\]""" if pair[1:] and pair.isalnum() else "*".join(re.sub(r"[*?\[]", "", pair))
+        for pair in pairs
+    )
+    return f"*{'*'.join(pieces)}*"
 
 
 def _step(session: str, span: Span, action: Action) -> Step:

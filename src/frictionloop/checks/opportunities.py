@@ -34,7 +34,7 @@ class Observer:
     def __init__(self, history: History, checks: Iterable[Check | None] = ()) -> None:
         """The search for what these checks will need goes on meanwhile."""
         self.history = history
-        for trigger in (each for check in checks if check and check.kind == "command" for each in _families(check)):
+        for trigger in (each for check in checks if check and check.kind == "command" for each in families(check)):
             if trigger:
                 history.search_for(trigger)
         self._rows, quotes = history.objections()
@@ -77,7 +77,7 @@ class Observer:
     def _in_reach(self, check: Check) -> set[str]:
         """Conversations that did the kind of thing that the check is about, rightly or wrongly."""
         if check.kind == "command":
-            return self._sessions_that_ran(tuple(_families(check)))
+            return self._sessions_that_ran(tuple(families(check)))
         if moment_of(check) == "edit" and check.tracked is None:
             return self._sessions_that("kind NOT IN ('shell', 'other') AND NOT by_person")
         return set()
@@ -102,7 +102,7 @@ def _is_about(said: set[str], subject: set[str]) -> bool:
     return shared >= _fewest_shared(subject) and shared >= _LEAST_COSINE * sqrt(len(said) * len(subject))
 
 
-def _families(check: Check) -> "Iterator[Trigger]":
+def families(check: Check) -> "Iterator[Trigger]":
     """`gh pr diff` for `gh pr diff --stat`, `git` for `git merge`, and any command for a whole program."""
     for command in check.commands:
         found = command_patterns.pattern(command)

@@ -4,10 +4,12 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterable
 from copy import deepcopy
+from functools import partial
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from frictionloop.checks.compile import compile_check, triggers
 from frictionloop.checks.history import ANY, History, Step
+from frictionloop.checks.sieve import sift
 from frictionloop.folders import could_exist, project_around
 from frictionloop.kernel import shell_files
 from frictionloop.kernel.check_engine import Judge, bans, touches
@@ -119,7 +121,7 @@ class _Replay:
         commands, paths = ([trigger for _, trigger in each] for each in (self._triggers, self._edit_triggers))
         if self._guard["kind"] == "command" and not (self._keeps_state or self._guard["branches"]):
             # No step depends on an earlier one, and a line's words alone rule most out.
-            return self._history.commands(commands, lambda line: any(bans(self._guard, each) for each in parse(line)))
+            return self._history.commands(commands, partial(sift, self._guard["commands"]), self._is_banned)
         return self._history.steps(commands, ANY if self._keeps_state else paths, with_cwd=bool(paths))
 
     def run(self, steps: Iterable[Step]) -> Replayed:
@@ -136,6 +138,9 @@ class _Replay:
             if id(step) in turn_ends:
                 self._finish(step, self._edited.pop(step.session, set()))
         return self.result
+
+    def _is_banned(self, line: str) -> bool:
+        return any(bans(self._guard, command) for command in parse(line))
 
     def _judge(self, step: Step) -> None:
         has_effect = step.outcome not in _NEVER_RAN and (step.kind == "shell" or step.outcome != "failed")

@@ -83,6 +83,14 @@ def needles(wanted: "Pattern") -> list[str]:
     return [text for text in (f" {program}", *words, *wanted["assignments"]) if "*" not in text]
 
 
+def required_words(wanted: "Pattern") -> "Iterator[list[str]]":
+    """For each flag and operand, its spellings. A matching command's words hold one of each."""
+    usual = [*(pair for table in _SPELLINGS.values() for pair in table.items()), ("+", "--force")]  # `git push +main`
+    for word in (*wanted["flags"], *map(_plain, wanted["operands"])):
+        if "*" not in word and word != "run":
+            yield [word, *{other: None for other, meaning in usual if meaning == word}]
+
+
 def matches(wanted: "Pattern", command: Command, *, banned: bool = False, as_written: bool = False) -> bool:
     """A ban on a bare program is about how it is started, so `uv run pytest` does not break one on `pytest`."""
     wrappers = [program_name(wrapper[0]) for wrapper in command.wrappers]

@@ -124,10 +124,12 @@ def list_rules(retired: bool, project: str | None, all_projects: bool, as_json: 
 def show(rule_id: str, as_json: bool) -> None:
     """A rule's wording, check, evidence and effect."""
     from frictionloop.checks.effect import effect
+    from frictionloop.checks.lookup import find_with_history
+    from frictionloop.checks.opportunities import families
 
     with Store() as store:
-        found = registry.find(store, rule_id)
-        measured = effect(store, found)
+        found, history = find_with_history(store, rule_id, families)
+        measured = effect(store, found, history)
         evidence = events.select(store, "rule_id = ?", found.id)
     if as_json:
         quotes = [{"turn_id": each.turn_id, "session": each.session, "quote": each.quote} for each in evidence]

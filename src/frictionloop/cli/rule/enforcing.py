@@ -35,14 +35,16 @@ def test(rule_id: str, everything: bool, as_json: bool, check: Check | None) -> 
 
     A rule without a check is tested with the one that its words suggest. Options try another, and change nothing.
     """
-    from frictionloop.checks.backtest import backtest
+    from frictionloop.checks.backtest import backtest_in
+    from frictionloop.checks.compile import command_trigger
     from frictionloop.checks.control import check_of
     from frictionloop.checks.describe import describe
+    from frictionloop.checks.lookup import find_with_history
 
     with Store() as store:
-        rule = registry.find(store, rule_id)
+        rule, history = find_with_history(store, rule_id, lambda own: map(command_trigger, (check or own).commands))
         tried = check or check_of(rule)
-        result = backtest(store, rule.project or None, tried, rule.text, rule.document)
+        result = backtest_in(history, tried, rule.text, rule.document)
     if as_json:
         instances = [msgspec.structs.asdict(each) | {"time": iso(each.time)} for each in result.instances]
         print_json({"id": rule.id, "check": tried, **msgspec.structs.asdict(result), "instances": instances})

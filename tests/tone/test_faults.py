@@ -81,6 +81,30 @@ def test_a_half_written_profile_starts_afresh(damage):
     assert profiles.load(profiles.LOCAL).updated == 2.0
 
 
+def test_a_turn_that_was_half_written_loses_only_itself():
+    path = Path(profiles.path_of(profiles.LOCAL))
+    for level in (1, 2):
+        with profiles.Editing("", 1.0) as profile:
+            profile.level = level
+    path.write_bytes(path.read_bytes()[:-5])
+    with profiles.Editing("", 2.0) as profile:
+        assert profile.level == 1
+        profile.level = 3
+    assert profiles.load(profiles.LOCAL).level == 3
+
+
+def test_earlier_states_do_not_pile_up_or_keep_a_phrase_that_was_taken_back():
+    path, sizes = Path(profiles.path_of(profiles.LOCAL)), []
+    for _ in range(30):
+        with profiles.Editing("", 1.0) as profile:
+            profile.bans["delve"] = (9.0, "asked")
+        sizes.append(path.stat().st_size)
+    assert max(sizes) < 9 * sizes[0]
+    with profiles.Editing("", 1.0) as profile:
+        profile.bans.clear()
+    assert b"delve" not in path.read_bytes()
+
+
 def test_writers_at_once_lose_nothing():
     script = """
 from frictionloop.tone import profiles

@@ -98,6 +98,7 @@ def phrases(listed: str) -> list[str]:
 
 def mentions_style(typed: str) -> bool:
     """A quick test that never misses a request. Few ordinary prompts pass it."""
-    joined = b"".join(tokens(typed)).decode()
-    listed = "|".join([*TOPICS.values(), BANNING, UNBANNING]).replace("~", "")
-    return any(map(joined.__contains__, phrases(listed)))
+    # As `phrases` does, but on UTF-8 read as Latin-1: text of one byte a character is several times as quick to cut up.
+    listed = "|".join([*TOPICS.values(), BANNING, UNBANNING]).encode().translate(bytes.maketrans(b"\n", b"|"), b" ~")
+    joined = b"".join(tokens(typed)).decode("latin-1")
+    return any(map(joined.__contains__, listed.decode("latin-1").split("|")))

@@ -14,7 +14,8 @@ _PACKAGE = Path(frictionloop.__file__).parent
 _STARTS = (
     "kernel/*.py",
     "hosts/*/codec.py",
-    *(f"tone/{name}.py" for name in ("engine", "profiles", "requests", "settings")),
+    "hosts/*/tools.py",
+    *(f"tone/{name}.py" for name in ("background", "engine", "note", "profiles", "requests", "settings")),
     "live/guard_verdicts.py",
     *(f"live/{name}.py" for name in ("entry", "conversation", "nudge", "recall", "handiwork")),
     *(f"live/{name}.py" for name in ("handoff", "spool", "guard", "tone")),

@@ -41,19 +41,17 @@ def _hear(hook: Hook) -> None:
         take_verdict(hook, said[0])
     if hook.answer.stop or not call.text:
         return
-    from frictionloop.kernel.scoring import judge
-
     # A first message sets a task far more often than it corrects, and the scan will judge it so.
     is_first = call.owner and hook.memory.pop("awaits first message", False)
-    hook.judgement = judge(call.text, prev_assistant=call.reply, n=0 if is_first else 1)
+    judgement = hook.judge(call.text, prev_assistant=call.reply, n=0 if is_first else 1)
     if not call.owner:
         return
     if not hook.memory.get("open", ("", True))[1]:
         del hook.memory["open"]  # a nudge that was never shown can only be answered straight away
-    if hook.judgement.friction:
+    if judgement.friction:
         from frictionloop.live.nudge import notice_correction
 
-        notice_correction(hook, hook.judgement)
+        notice_correction(hook, judgement)
     if call.event == "prompt" and hook.has_part("recall"):
         _recall(hook)
 

@@ -9,6 +9,7 @@ from frictionloop.kernel.system import environment
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Collection
     from typing import Any
 
     from frictionloop.kernel.scoring import Judgement
@@ -20,7 +21,6 @@ _SILENCERS = ("FRICTIONLOOP_SILENT", "FRICTIONLOG_SILENT")
 class Hook:
     """One call, the answer so far, and what is known about its project."""
 
-    judgement: "Judgement | None" = None  # of a typed prompt
     capturing = True  # False once the person has opted out: nothing is then recorded or handed over
     wakes_worker = False
     away = False  # the call is made from inside another repository than this project's
@@ -37,6 +37,7 @@ class Hook:
         self.messages: list[dict[str, Any]] = []
         self._snapshot = snapshot
         self._notes: dict[str, tuple[dict[str, Any], bytes]] = {}
+        self._judged: dict[tuple[object, ...], Judgement] = {}
 
     def at_home(self, snapshot: "Snapshot") -> "Hook":
         """The same call, answer and notes, for the project that the agent has stepped out of."""
@@ -48,6 +49,15 @@ class Hook:
     def part(self, name: str) -> "Any":
         """A feature's share of the snapshot, or None. Each call decodes it afresh."""
         return self._snapshot.part(name)
+
+    def judge(self, text: str, *, prev_assistant: str, n: int = 1, usual: "Collection[str]" = ()) -> "Judgement":
+        """As `scoring.judge`. In a chat two features ask, and mostly the same."""
+        from frictionloop.kernel.scoring import judge
+
+        asked = (text, prev_assistant, n, *sorted(usual))
+        if asked not in self._judged:
+            self._judged[asked] = judge(text, prev_assistant=prev_assistant, n=n, usual=usual)
+        return self._judged[asked]
 
     @property
     def may_speak(self) -> bool:

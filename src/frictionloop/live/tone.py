@@ -31,7 +31,7 @@ def respond(hook: "Hook") -> None:
     changed = None
     if call.text:
         changed = _hear(hook, settings) if infers else _grant(hook, settings, typed) if may_ask else None
-    if call.event == "prompt" and (profile := changed or _stored(hook)):
+    if call.event == "prompt" and (profile := changed or _stored(hook)) and (profile.constraints or profile.bans):
         from frictionloop.tone.note import note
 
         hook.answer.style = note(profile, settings, hook.now, asked_only=not infers)
@@ -61,8 +61,9 @@ def _hear(hook: "Hook", settings: "Settings") -> "Profile":
         if call.reply and call.turn != exchange.turn and (exchange.open or not exchange.heard):
             # The end of the last turn never reached us, but the host has given its reply with this prompt.
             engine.see_reply(profile, call.reply, settings, hook.now, acted=call.acted)
+        mid_run = call.event == "message"
         engine.hear(
-            profile, call.text, settings, hook.now, turn=call.turn, before=call.reply, mid_run=call.event == "message"
+            profile, call.text, settings, hook.now, turn=call.turn, before=call.reply, mid_run=mid_run, judge=hook.judge
         )
     return profile
 

@@ -2,18 +2,20 @@
 
 from zlib import crc32
 
+from frictionloop.kernel import scoring
 from frictionloop.kernel.tone_topics import ASKED
 from frictionloop.kernel.typed_text import split_quoted, typed_text
-from frictionloop.tone import background, habits, mining, stock
+from frictionloop.tone import habits, mining, stock
 from frictionloop.tone.asking import Wishes
 from frictionloop.tone.clauses import clauses, flat
 from frictionloop.tone.constraints import KINDS, THRESHOLDS
 from frictionloop.tone.levels import Reading, blend, read_turn
-from frictionloop.tone.note import revision
 from frictionloop.tone.profile import HOUR, Incident, Profile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from frictionloop.tone.settings import Settings
 
 _STEPS = (0.0, 0.08, 0.3, 0.45)  # what one turn of each level adds to the signature of a habit that it follows
@@ -32,6 +34,7 @@ def hear(
     turn: str = "",
     before: str = "",
     mid_run: bool = False,
+    judge: "Callable[..., scoring.Judgement]" = scoring.judge,
 ) -> None:
     """Take in a message, which follows the agent's words `before`.
 
@@ -49,10 +52,13 @@ def hear(
     if not typed or _heard_already(profile, typed, mid_run):
         return
     profile.decay_hours, profile.pass_minutes = settings.decay_hours, settings.pass_minutes
-    background.settle_if_due(profile, now)
+    if not all(incident.settled for incident in profile.incidents):
+        from frictionloop.tone.background import settle_if_due
+
+        settle_if_due(profile, now)
 
     wishes = Wishes(with_quotations, settings)
-    reading = read_turn(profile, typed, now, before)
+    reading = read_turn(profile, typed, now, before, judge)
     severity = _SEVERITIES[reading.level]
     for _, marker, level, own_severity, _ in wishes.own:
         reading = Reading(max(reading.level, level), [*reading.markers, marker])
@@ -66,6 +72,8 @@ def hear(
 
 def review_draft(profile: Profile, reply: str, settings: "Settings", now: float) -> str:
     """Why a reply should be written again, if it plainly breaks a constraint. Each turn gets one revision at most."""
+    from frictionloop.tone.note import revision
+
     exchange = profile.exchange
     if exchange.revised:
         return ""

@@ -90,8 +90,7 @@ def _repeats(profile: "Profile", typed: str, parsed: list[list[str]], now: float
     exchange = profile.exchange
     exchange.questions = [(time, other) for time, other in exchange.questions[-9:] if now - time < SITTING]
     asks = "?" in typed or "？" in typed or bool(found_in([clause[:3] for clause in parsed[:1]], _QUESTION_WORDS))
-    own = sketch(typed)
-    if not asks or len(own) < 7:
+    if not asks or len(own := sketch(typed)) < 7:
         return 0
     count = sum(_same_question(own, other) for _, other in exchange.questions)
     exchange.questions.append((now, own))

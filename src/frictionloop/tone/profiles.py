@@ -10,6 +10,10 @@ from frictionloop.tone.profile import Profile
 LOCAL = "local"  # whoever types at this machine
 SUFFIX = ".profile"
 _LOCK_SECONDS = 2
+# A file is a few states, each after its checksum, and the last whole one counts. Adding one is as safe as replacing
+# the file, and spares a turn the wait for the disk that a rename over a file causes.
+_BETWEEN_STATES = b"\xfflater state\xfe"
+_STATES = 8
 
 
 def folder() -> str:
@@ -47,15 +51,29 @@ def load(person: str) -> Profile | None:
         data = hook_files.read(path_of(person))
     except FileNotFoundError:
         return None
-    if len(data) <= 4 or int.from_bytes(data[:4]) != crc32(data[4:]):
-        return None
-    return Profile.restored(marshal.loads(data[4:]))
+    for state in reversed(data.split(_BETWEEN_STATES)):
+        if len(state) > 4 and int.from_bytes(state[:4]) == crc32(state[4:]):
+            return Profile.restored(marshal.loads(state[4:]))
+    return None
 
 
 def save(person: str, profile: Profile) -> None:
-    """Call it while holding the Lock under which the profile was loaded."""
+    """Call it while holding the Lock under which the profile was loaded. No earlier state is left."""
+    hook_files.replace(path_of(person), _state(profile))
+
+
+def _add(person: str, profile: Profile) -> None:
+    path, state = path_of(person), _state(profile)
+    if 0 < hook_files.stamp(path)[1] < (_STATES - 1) * len(state):
+        with open(path, "ab") as file:
+            file.write(_BETWEEN_STATES + state)
+    else:
+        hook_files.replace(path, state)
+
+
+def _state(profile: Profile) -> bytes:
     data = marshal.dumps(profile.fields())
-    hook_files.replace(path_of(person), crc32(data).to_bytes(4) + data)
+    return crc32(data).to_bytes(4) + data
 
 
 def remove(person: str) -> None:
@@ -95,13 +113,15 @@ class Editing:
     def __enter__(self) -> Profile:
         self._lock.__enter__()
         self._profile = load(self._person) or self._imported() or Profile(self._channel, self._alias)
+        self._bans = set(self._profile.bans)
         return self._profile
 
     def __exit__(self, failure: object, *_: object) -> None:
         try:
             if failure is None:
                 self._profile.updated = self._now
-                save(self._person, self._profile)
+                # A phrase that was taken back must not linger in an earlier state.
+                (_add if self._bans.issubset(self._profile.bans) else save)(self._person, self._profile)
         finally:
             self._lock.__exit__()
 

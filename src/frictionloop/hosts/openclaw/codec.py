@@ -1,7 +1,7 @@
 """What our plugin forwards, `{hook, event, ctx, workspace, settings, owners}`, and the results that it returns."""
 
 from frictionloop.hosts import OWN_TEXT_MARK
-from frictionloop.hosts.openclaw import people, tools
+from frictionloop.hosts.openclaw import people
 from frictionloop.hosts.openclaw.people import Said, text_of
 from frictionloop.hosts.openclaw.places import transcript_of, usual_workspace
 from frictionloop.hosts.payloads import text_at
@@ -93,6 +93,8 @@ def _items(parent: "Fields", name: str) -> "list[Any]":
 
 
 def _read_tool(call: Call, event: "Fields") -> bool:
+    from frictionloop.hosts.openclaw import tools
+
     name, given = text_at(event, "toolName"), _fields(event, "params")
     changes = [Change(kind, path, new, old) for kind, path, old, new in tools.changes(name, given)]
     if name not in tools.SHELL and not changes:

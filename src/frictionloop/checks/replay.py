@@ -116,13 +116,14 @@ class _Replay:
 
     def outline(self) -> list[Step]:
         """The stored steps that could matter. Any step may be the one that ends a turn."""
-        if self._guard["on"] == "finish":
+        # So many words could move a worktree along that searching for them costs more than reading every step.
+        if self._guard["on"] == "finish" or self._keeps_state:
             return self._history.steps(ANY, ANY)
         commands, paths = ([trigger for _, trigger in each] for each in (self._triggers, self._edit_triggers))
-        if self._guard["kind"] == "command" and not (self._keeps_state or self._guard["branches"]):
+        if self._guard["kind"] == "command" and not self._guard["branches"]:
             # No step depends on an earlier one, and a line's words alone rule most out.
             return self._history.commands(commands, partial(sift, self._guard["commands"]), self._is_banned)
-        return self._history.steps(commands, ANY if self._keeps_state else paths, with_cwd=bool(paths))
+        return self._history.steps(commands, paths, with_cwd=bool(paths))
 
     def run(self, steps: Iterable[Step]) -> Replayed:
         in_turns: list[Step] = []

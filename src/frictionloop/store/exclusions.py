@@ -1,5 +1,8 @@
 """What must never be stored: times when the person had opted out, and what they had us forget."""
 
+from collections.abc import Callable
+from functools import cache, cached_property
+
 from msgspec import Struct
 
 from frictionloop.folders import paths_around
@@ -26,7 +29,7 @@ class Span(Struct):
         return self.since <= latest and (self.until is None or time <= self.until)
 
 
-class Exclusions(Struct):
+class Exclusions(Struct, dict=True):
     spans: list[Span]
     events: frozenset[str]
 
@@ -40,7 +43,12 @@ class Exclusions(Struct):
         return [s for s in spans if s.project in own or (s.follows_folder and (s.session or s.project in outer))]
 
     def covers(self, project: str, session: str, time: float) -> bool:
-        return any(span.holds_at(time) for span in self.of(project, session))
+        return any(span.holds_at(time) for span in self._of_once(project, session))
+
+    @cached_property
+    def _of_once(self) -> Callable[[str, str], list[Span]]:
+        """`of` reads the disk, and `covers` is asked about every action or event of a conversation."""
+        return cache(self.of)
 
     def differ(self, other: "Exclusions", sessions: set[str]) -> bool:
         """In a way that matters to these conversations."""
